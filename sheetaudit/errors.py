@@ -1,0 +1,26 @@
+"""The errors that users see, and how their own text is quoted in them."""
+
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """The input or an option cannot be used. The message says what to change."""
+
+
+class VerificationError(RuntimeError):
+    """A built workbook disagreed with the evaluator, so it was not handed over."""
+
+
+def quoted(text: object) -> str:
+    shown = str(text)
+    return f'"{shown[:77]}..."' if len(shown) > 80 else f'"{shown}"'
+
+
+def listed(texts: Iterable[object], most: int = 12) -> str:
+    everything = list(texts)
+    shown = ", ".join(map(quoted, everything[:most]))
+    return shown if len(everything) <= most else f"{shown} and {len(everything) - most:,} more"
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -1,0 +1,53 @@
+"""One sheet per attribute or intersection, with an impact table for each step."""
+
+from sheetaudit.model.counts import Attribute
+from sheetaudit.model.process import END_TO_END, Step
+from sheetaudit.sheets import impact_table
+from sheetaudit.sheets.catalog import checks
+from sheetaudit.sheets.catalog.impact import BASE_TEXT, NAMED
+from sheetaudit.sheets.plan import HOW_TO_READ, Plan
+from sheetaudit.workbook.fields import Field, Live
+from sheetaudit.workbook.layout import Sheet
+from sheetaudit.workbook.references import Link
+
+_ROWS_PER_PAGE = 46
+
+
+def place(plan: Plan, sheet: Sheet, attribute: Attribute) -> None:
+    plan.title(sheet, attribute.name, "More results and the workings stand to the right of each table.", status=True)
+    plan.contents[sheet.name] = f"Rates, ratios and tests for each group by {attribute.name}."
+    page_top = 0
+    for step in plan.process.steps:
+        top = sheet.row
+        _place_step(plan, sheet, attribute, step)
+        # A group's row is nearly twice as tall as the others.
+        tall = plan.totals[attribute.name].size * (sheet.row - page_top) // (sheet.row - top)
+        if sheet.row - page_top + 0.7 * tall > _ROWS_PER_PAGE and step != plan.process.steps[0]:
+            sheet.breaks.append(page_top := top)
+    sheet.row += 1
+    sheet.line(HOW_TO_READ)
+    sheet.frozen = (0, 1)
+
+
+def _place_step(plan: Plan, sheet: Sheet, attribute: Attribute, step: Step) -> None:
+    totals = plan.totals[attribute.name]
+    group, applicants, selected = impact_table.count_columns(plan, attribute.name, step)
+    passed = checks.passed_of(step, "totals.")
+    group = group.but(formula="{totals.group}", guard='{step_name}<>""' if plan.open_stages else "")
+    if plan.open_stages and step.key == END_TO_END:
+        passed = f"INDEX({{totals.reached0..{plan.process.reached[-1]}}},1,MAX(1,{{stages_used}}))"
+    columns = [
+        group,
+        applicants.but(formula=checks.base_of(step, "totals."), guard=NAMED),
+        selected.but(formula=passed, guard=NAMED),
+    ]
+    heading_row = sheet.row + 1
+    sheet.row += 3
+    table = sheet.table(totals.size, plan.scope_of(attribute.name))
+    table.links["totals"] = Link(totals)
+    impact_table.place(plan, table, attribute.name, step, columns)
+    unknown = Field("not_recorded", "Not recorded", checks.base_of(step, "totals.unknown_"), "count")
+    sheet.panel([unknown], table)
+    for row, (text, style) in enumerate([("{step_name}", "heading"), (BASE_TEXT, "note")], heading_row):
+        sheet.spans[row, 0] = 0
+        sheet.put((row, 0), Live(text), style, table, length=40)

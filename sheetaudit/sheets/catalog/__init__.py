@@ -1,0 +1,1 @@
+"""Every formula, written once with its label, format, guard and meaning."""

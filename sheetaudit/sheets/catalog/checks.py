@@ -1,0 +1,219 @@
+"""Formulas that test typed counts, because pasting skips a cell's validation. Each gives "" or what is wrong."""
+
+from collections.abc import Sequence
+
+from sheetaudit.model.counts import CROSS, NOT_RECORDED
+from sheetaudit.model.process import Process, Step
+from sheetaudit.sheets.catalog.phrases import counted
+from sheetaudit.workbook.fields import Field
+
+PROBLEM = "Problem"
+FAILING = f'LEFT({{status_line}},{len(PROBLEM)})="{PROBLEM}"'
+# Typed as a group's name, these would be compared like any group, where a build would not.
+NOT_GROUPS = (
+    *("Unknown", "N/A", "NA", "Not declared", "Not specified", "Not disclosed", "Undisclosed", "Unspecified"),
+    *("Declined", "Decline to state", "Decline to answer", "Decline to self-identify", "Decline to self identify"),
+    *("Prefer not to say", "Prefer not to answer", "I don't wish to answer", "I do not wish to answer", "Blank"),
+    *("Total", "Totals", "Grand total", "Subtotal", "All", "All groups", "Overall"),
+)
+_CHECK = Field("", "", style="piece", width=14)
+
+
+def base_of(step: Step, prefix: str = "", wrap: str = "{}") -> str:
+    """A step's applicants, from the measures named with `prefix`."""
+    base = "+".join(wrap.format(f"{{{prefix}{measure}}}") for measure in step.entered)
+    return base + "".join("-" + wrap.format(f"{{{prefix}{measure}}}") for measure in step.withdrawn)
+
+
+def passed_of(step: Step, prefix: str = "", wrap: str = "{}") -> str:
+    return "+".join(wrap.format(f"{{{prefix}{measure}}}") for measure in step.passed)
+
+
+def name_checks(labels: Sequence[str], last: str, not_groups: str) -> list[Field]:
+    cells = [f"{{{label}}}" for label in labels]
+    missing = ",".join(f'{cell}=""' for cell in cells)
+    spaced = ",".join(f"LEN(TRIM({cell}))<LEN({cell})" for cell in cells)
+    same = "*".join(f"({{{label}:upto}}={{{label}}})" for label in labels)
+    reserved = "+".join(f"({{{not_groups}}}={cell})" for cell in cells)
+    return [
+        _CHECK.but(
+            name="name_check",
+            label="Name is there",
+            formula=f'IF(OR({missing}),"A name is missing. ",IF(OR({spaced}),"A name has an extra space. ",""))',
+            guard=f"COUNTA({{{labels[0]}..{last}}})>0",
+        ),
+        _CHECK.but(
+            name="repeat_check",
+            label="Name is not repeated",
+            formula='"The name is repeated. "',
+            guard=f'AND({cells[0]}<>"",SUMPRODUCT(1*{same})>1)',
+        ),
+        _CHECK.but(
+            name="group_check",
+            label="Name is a group",
+            formula='"That is not a group. Leave totals out; people with no category go under Not recorded. "',
+            guard=f"SUMPRODUCT(1*({reserved}))>0",
+        ),
+    ]
+
+
+def count_checks(first: str, measures: Sequence[str], process: Process, open_stages: bool) -> list[Field]:
+    """`first` is the column from which anything typed makes the row's counts due."""
+    span = f"{{{measures[0]}..{measures[-1]}}}"
+    whole = [measure for measure in measures if measure != "score_total"]
+    whole_span = f"{{{whole[0]}..{whole[-1]}}}"
+    missing = f"COUNT({span})<{len(measures)}"
+    if open_stages:
+        missing = f'OR(COUNT({span})<{{stages_used}},SUMPRODUCT(({{stage_names}}="")*({span}<>""))>0)'
+    sound = f'AND(COUNT({span})>0,{{count_check}}="")'
+    checks = [
+        _CHECK.but(
+            name="count_check",
+            label="Counts are there",
+            formula=f'IF({missing},"A count is missing, is text, or is under no heading. ","")',
+            meaning="A missing count is never taken as 0.",
+            guard=f"COUNTA({{{first}..{measures[-1]}}})>0",
+        ),
+        _CHECK.but(
+            name="whole_check",
+            label="Counts are whole",
+            formula=f"IF(OR(MIN({whole_span})<0,SUM({whole_span})<>{'+'.join(f'INT({{{name}}})' for name in whole)}),"
+            '"A count is negative or not whole. ","")',
+            guard=sound,
+        ),
+    ]
+    for number, (condition, message) in enumerate(_contradictions(measures, process)):
+        formula = f'IF({condition},"{message} ","")'
+        checks.append(
+            _CHECK.but(name=f"order_check{number}", label="Counts are possible", formula=formula, guard=sound)
+        )
+    return checks
+
+
+def _contradictions(measures: Sequence[str], process: Process) -> list[tuple[str, str]]:
+    if "people" in measures:
+        return [("{qualified}>{people}", "More are qualified than are in the band.")]
+    found = []
+    reached, withdrawn = process.reached, process.withdrawn
+    if reached:
+        left = f"+{{{withdrawn[0]}..{withdrawn[-1]}}}" if withdrawn else ""
+        rising = f"{{{reached[1]}..{reached[-1]}}}{left}>{{{reached[0]}..{reached[-2]}}}"
+        message = "The funnel rises: a stage has more people than could reach it."
+        if not process.funnel:
+            message = f"{process.favorable} is above Applicants."
+        found.append((f"SUMPRODUCT(--({rising}))>0" if len(reached) > 2 else rising, message))
+    if process.scored:
+        found.append((f"MAX({{above{'..cutoff' * process.cutoff}}})>{{scored}}", "More passed than were scored."))
+    if process.judged and process.judged != "confusion":
+        step = process.step(process.judged)
+        chosen = passed_of(step)
+        too_many = f"OR({{tp}}+{{fp}}>{chosen},{{fn}}+{{tn}}>{base_of(step)}-{chosen})"
+        found.append((too_many, "TP, FP, FN and TN hold more people than the decision did."))
+    return found
+
+
+def row_check(checks: Sequence[Field]) -> Field:
+    formula = f"TRIM({'&'.join(f'{{{check.name}}}' for check in checks)})"
+    return Field(
+        "row_check", "Problem in this row", formula, "piece", "What is wrong with the row, if anything.", width=44
+    )
+
+
+FAILING_ROW = Field("failing_row", "Its row", "ROW()", "index", guard='{row_check}<>""', width=7)
+
+
+def first_failing_row(sheet: str) -> str:
+    return (
+        f'IF(MAX({{failing_row:all}})=0,"","{sheet}, row "&MIN({{failing_row:all}})&": "'
+        "&INDEX({row_check:all},MATCH(MIN({failing_row:all}),{failing_row:all},0)))"
+    )
+
+
+SETTINGS = (
+    'IF(COUNT({threshold},{alpha},{small},{min_share})<4,"A setting is missing or is text.",'
+    "IF(OR({threshold}<=0,{threshold}>1,{alpha}<=0,{alpha}>=1,{small}<0,{small}<>INT({small}),{min_share}<0,"
+    '{min_share}>=1),"A setting is out of its range.",""))'
+)
+_REBUILD = "Save this file and run sheetaudit build on it, or type the counts into the blank workbook."
+BARE_SETTINGS = (
+    'IF(AND({threshold}=0.8,{alpha}=0.05,{small}=30,{min_share}=0),"",'
+    f'"The short formulas on this sheet hold only for the default settings. {_REBUILD}")'
+)
+BARE_COUNTS = (
+    "IF(OR(COUNT({applicants:all})<ROWS({applicants:all}),MIN({applicants:all})=0,SUM({selected:all})=0,"
+    'COUNTIF({set_aside:all},"yes")>0),"A group is now empty or small enough to be set aside, or nobody is selected. '
+    f'The short formulas on this sheet do not cover that. {_REBUILD}","")'
+)
+ROOM = (
+    'IF(MAX({numbers})>ROWS({group:all}),"There are more groups than rows for them. '
+    'Check the spelling, or build again with --spare.","")'
+)
+REFERENCE = 'IF(SUMPRODUCT(--({group:all}={reference}))=0,"The reference group is no longer in the table.","")'
+
+
+def stage_names(least: int) -> str:
+    return (
+        f"IF(OR({{stages_used}}<{least},SUM({{stages.misplaced:all}})>0),"
+        '"Each stage needs a name of its own, with no gap between them.","")'
+    )
+
+
+MISPLACED = Field(
+    "misplaced",
+    "Repeated or after a gap",
+    '1*OR({stage_number}>{stages_used},SUMPRODUCT(--({stage:all}={stage}))>1,{stage}="End to end")',
+    "index",
+    guard='{stage}<>""',
+    otherwise="0",
+)
+
+FAILS = Field("fails", "Fails", 'IF(ISERROR({result}),1,IF({result}="",0,1))', "index")
+MESSAGE = Field("result", "What is wrong", style="small", width=100, length=200)
+PROBLEMS = Field(
+    "problems", "Checks that fail", "SUM({checks.fails:all})", "count", "No rate is given until this is 0."
+)
+_FIRST_MESSAGE = "INDEX({checks.result:all},MATCH(1,{checks.fails:all},0))"
+FIRST_PROBLEM = Field(
+    "first_problem",
+    "The first of them",
+    f'IF(ISERROR({_FIRST_MESSAGE}),"A cell holds an error value.",{_FIRST_MESSAGE})',
+    "piece",
+    guard="{problems}>0",
+)
+
+
+def overall(blank: bool, where: str) -> Field:
+    sound = '"Checks pass."&IF({edits}>0," The counts were edited since they were read from the source."," The counts'
+    sound += ' are as they were read from the source.")'
+    if blank:
+        sound = f'IF({{anyone}}>0,"Checks pass. The counts were typed in.","Type names and counts {where}.")'
+    more = f'IF({{problems}}>1," ("&{counted("{problems}", "check fails", "checks fail")}&": see Checks.)","")'
+    return Field(
+        "overall_check",
+        "Overall check",
+        f'IF({{problems}}>0,"{PROBLEM}. "&{{first_problem}}&{more},{sound})',
+        "status",
+        "Says whether the counts and settings are possible, and whether the counts were edited.",
+        length=270,
+    )
+
+
+def numbering(name: str, label: str, heading: str) -> Field:
+    return Field(
+        name,
+        heading,
+        f'IF(SUMPRODUCT(--({{{label}:upto}}={{{label}}}))=1,MAX({{{name}:above}})+1,"")',
+        "index",
+        "Numbers each group where it first appears, so that the tables list whatever names are typed.",
+        guard=f'AND({{{label}}}<>"",{{{label}}}<>"{NOT_RECORDED}")',
+    )
+
+
+CROSSED = Field(
+    "crossed",
+    "Both names",
+    f'IF(OR({{label0}}="{NOT_RECORDED}",{{label1}}="{NOT_RECORDED}"),"{NOT_RECORDED}",{{label0}}&"{CROSS}"&{{label1}})',
+    "piece",
+    guard='{label0}<>""',
+    width=44,
+)

@@ -1,0 +1,51 @@
+"""The Checks sheet: every test of the typed counts and settings."""
+
+from sheetaudit.model.counts import NOT_RECORDED
+from sheetaudit.model.text import fold
+from sheetaudit.sheets.catalog import checks as catalog
+from sheetaudit.sheets.plan import Plan
+from sheetaudit.workbook.fields import Field
+from sheetaudit.workbook.layout import Sheet, stacked
+from sheetaudit.workbook.references import Link
+
+_LABEL = Field("check", "Check", width=56)
+
+
+def place(plan: Plan, sheet: Sheet) -> None:
+    names = plan.book.names
+    plan.title(sheet, "Checks", "A check is empty while all is well. If any fails, no rate or finding is given.")
+    plan.check("Settings", catalog.SETTINGS)
+    if plan.process.funnel:
+        plan.check("Stage names", catalog.stage_names(2 if plan.open_stages else len(plan.process.stages)))
+    rows = []
+    for label, formula, scope in plan.checks:
+        row = sheet.table(1, scope, header=not rows)
+        rows.append(row.add([_LABEL, catalog.FAILS, catalog.MESSAGE.but(formula=formula)], {"check": [label]}))
+    names.links["checks"] = Link(stacked(rows))
+    sheet.row += 1
+    sheet.panel([catalog.PROBLEMS, catalog.FIRST_PROBLEM], names)
+    if plan.study.blank:
+        sheet.panel([Field("anyone", "Counts typed so far", "COUNT({typed0})", "count")], names)
+    if plan.process.funnel:
+        _place_stage_names(plan, sheet)
+    _place_reserved_names(plan, sheet)
+
+
+def _place_stage_names(plan: Plan, sheet: Sheet) -> None:
+    sheet.panel([Field("stages_used", "Stages with a name", "COUNTA({stage_names})", "count")], plan.book.names)
+    sheet.row += 1
+    numbers = range(1, len(plan.process.stages) + 1)
+    table = sheet.table(len(numbers))
+    stage = Field("stage", "Stage", 'TRIM(INDEX({stage_names},1,{stage_number})&"")')
+    table.add([stage, Field("stage_number", "Number", style="index"), catalog.MISPLACED], {"stage_number": numbers})
+    plan.book.names.links["stages"] = Link(table)
+
+
+def _place_reserved_names(plan: Plan, sheet: Sheet) -> None:
+    counts = plan.study.counts
+    used = {fold(group) for attribute in counts.attributes for group in attribute.groups}
+    reserved = [*(name for name in catalog.NOT_GROUPS if fold(name) not in used), NOT_RECORDED]
+    sheet.row += 1
+    table = sheet.table(len(reserved)).add([Field("name", "Names that are not groups")], {"name": reserved})
+    area = table.area("name")
+    plan.book.names.cells |= {"not_groups_or_unknown": area, "not_groups": area._replace(height=area.height - 1)}

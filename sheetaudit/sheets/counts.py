@@ -1,0 +1,106 @@
+"""The Counts sheet: the cells to type in, and the checks beside them."""
+
+from collections.abc import Sequence
+
+from sheetaudit.model.counts import NOT_RECORDED, Block, Row
+from sheetaudit.model.record import bookmark
+from sheetaudit.sheets.catalog import checks
+from sheetaudit.sheets.plan import Plan
+from sheetaudit.workbook.fields import Field
+from sheetaudit.workbook.layout import Sheet, Table, Value
+
+
+def place(plan: Plan, sheet: Sheet) -> None:
+    study = plan.study
+    about = f'Type over the yellow cells and every sheet follows. People with no category go under "{NOT_RECORDED}".'
+    if plan.open_stages:
+        about += " Rename the stages, and leave the last ones empty if you have fewer. Leave rows that you do not need."
+    elif len(study.counts.blocks) > 1 and not study.counts.separate:
+        about += " The blocks describe the same people, so change them together."
+    plan.title(sheet, "Counts", about, status=True)
+    plan.contents[sheet.name] = "The counts behind everything. Type new ones here."
+    for number, block in enumerate(study.counts.blocks, 1):
+        table = _place_block(plan, sheet, block)
+        last = study.counts.measures(block)[-1]
+        plan.book.bookmarks[bookmark("counts", number)] = table.area("label0", last)
+        sheet.printed_columns = max(sheet.printed_columns, table.columns[last] + 1)
+    first = plan.block_table(study.counts.blocks[0])
+    if plan.process.funnel:
+        _make_stage_names_typeable(plan, first)
+    sheet.portrait = sheet.printed_columns <= 6
+    sheet.frozen = (first.top if len(study.counts.blocks) == 1 else 3, 0)
+
+
+def _place_block(plan: Plan, sheet: Sheet, block: Block) -> Table:
+    counts = plan.study.counts
+    rows = list(block.rows)
+    if block.kind == "groups":
+        if not any(NOT_RECORDED in row.labels for row in rows):
+            rows.append(Row((NOT_RECORDED,) * len(block.keys), (0,) * len(counts.measures(block))))
+        rows = with_spare_rows(plan, rows)
+    # A grid's rows line up with other blocks by position, so with one in the workbook no name may change.
+    label_style = "text" if counts.has_grids else "text typed input"
+    longest = [max(len(label) for label in block.labels(key) or [""]) for key in block.keys]
+    labels = [
+        Field(f"label{at}", key, style=label_style, width=min(max(longest[at] + 2, 28), 46))
+        for at, key in enumerate(block.keys)
+    ]
+    numbers = [plan.measure(measure) for measure in counts.measures(block)]
+    is_first = block is counts.blocks[0]
+    numbers = [
+        item.but(
+            style=f"{item.style} input",
+            live_label="" if is_first and item.name in plan.process.reached else item.live_label,
+        )
+        for item in numbers
+    ]
+    sheet.heading(f"By {' and '.join(block.keys)}")
+    table = plan.blocks[id(block)] = sheet.table(len(rows))
+    table.add([*labels, *numbers], columns_of(plan, rows, [item.name for item in (*labels, *numbers)]))
+    plan.typed.append((table, [*labels, *numbers], block))
+    # Workings start in one column for all blocks, clear of the widest.
+    table.width = max(len(other.keys) + len(counts.measures(other)) for other in counts.blocks) + 1
+    add_checks(plan, table, block, [] if counts.has_grids else [item.name for item in labels], "not_groups")
+    if len(block.attributes) == 2:
+        table.add([checks.CROSSED], head="workhead")
+    for attribute in counts.attributes:
+        if attribute.block is block:
+            label = label_column(block, attribute.parts)
+            table.add([checks.numbering(f"number_{label}", label, f"Number: {attribute.name}")], head="workhead")
+    return table
+
+
+def label_column(block: Block, parts: Sequence[str]) -> str:
+    return checks.CROSSED.name if len(parts) == 2 else f"label{block.keys.index(parts[0])}"
+
+
+def with_spare_rows(plan: Plan, rows: list[Row]) -> list[Row]:
+    """Spare rows go after the last group, above the people with no category."""
+    at = max((index + 1 for index, row in enumerate(rows) if NOT_RECORDED not in row.labels), default=0)
+    return rows[:at] + [Row((), ())] * plan.study.decisions.spare + rows[at:]
+
+
+def columns_of(plan: Plan, rows: Sequence[Row], names: Sequence[str]) -> dict[str, list[Value]]:
+    cells: list[list[Value]] = [[*row.labels, *(() if plan.study.blank else row.counts)] for row in rows]
+    return {name: [row[at] if at < len(row) else None for row in cells] for at, name in enumerate(names)}
+
+
+def add_checks(plan: Plan, table: Table, block: Block, labels: Sequence[str], not_groups: str) -> None:
+    """`labels` are the columns of names that can be typed."""
+    measures = plan.study.counts.measures(block)
+    first = measures[0] if plan.study.blank else next(iter(table.columns))
+    tests = checks.name_checks(labels, measures[-1], not_groups) if labels else []
+    tests += checks.count_checks(first, measures, plan.process, plan.open_stages)
+    table.add([*tests, checks.row_check(tests), checks.FAILING_ROW], head="workhead")
+    typed = table.area(next(iter(table.columns)), measures[-1])
+    table.on.highlight(typed, '${row_check}<>""', "problem", table)
+    plan.check(f"Counts by {' and '.join(block.keys)}", checks.first_failing_row(table.sheet), table)
+
+
+def _make_stage_names_typeable(plan: Plan, table: Table) -> None:
+    reached = plan.process.reached
+    names = table.area(reached[0], reached[-1])._replace(top=table.top - 1, height=1)
+    plan.book.names.cells["stage_names"] = plan.book.bookmarks[bookmark("stages")] = names
+    for index in range(len(reached)):
+        plan.book.names.cells[f"stage{index}"] = cell = names.cell(0, index)
+        table.on.styles[cell.top, cell.left] = "head typed input"

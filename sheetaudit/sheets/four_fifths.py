@@ -1,0 +1,78 @@
+"""The first sheet of a workbook with one table, whose counts are typed straight into it."""
+
+from sheetaudit.model.counts import NOT_RECORDED, Row
+from sheetaudit.model.decisions import SETTINGS, Decisions
+from sheetaudit.model.record import bookmark
+from sheetaudit.model.study import Study
+from sheetaudit.sheets import counts, findings, group_chart, impact_table
+from sheetaudit.sheets.catalog import checks
+from sheetaudit.sheets.catalog.impact import THRESHOLD
+from sheetaudit.sheets.plan import HOW_TO_READ, Plan
+from sheetaudit.workbook.layout import Sheet
+
+
+def suits(study: Study) -> bool:
+    process = study.counts.process
+    one_attribute = len(study.counts.blocks) == len(study.counts.blocks[0].keys) == 1
+    return one_attribute and len(process.measures) == 2 and not process.funnel
+
+
+def may_be_bare(study: Study) -> bool:
+    """Whether the unguarded formulas are right for these counts. `checks.BARE_COUNTS` asks the same of typed ones."""
+    decisions = study.decisions
+    if (
+        decisions.spare
+        or study.references
+        or any(getattr(decisions, name) != getattr(Decisions(), name) for name in SETTINGS)
+    ):
+        return False
+    groups = [row.counts for row in study.counts.blocks[0].rows if row.labels != (NOT_RECORDED,)]
+    sizes = [size for size, _ in groups]
+    tiny = sum(size < decisions.small and (size < 5 or size * 50 < sum(sizes)) for size in sizes)
+    return all(sizes) and any(selected for _, selected in groups) and (not tiny or len(sizes) - tiny < 2)
+
+
+def place(plan: Plan, sheet: Sheet) -> None:
+    book, block, step = plan.book, plan.study.counts.blocks[0], plan.process.steps[0]
+    name = block.keys[0]
+    rows = counts.with_spare_rows(plan, [row for row in block.rows if row.labels != (NOT_RECORDED,)])
+    group, *numbers = impact_table.count_columns(plan, name, step)
+    typed = [group.but(style="text typed input"), *(item.but(style="count input") for item in numbers)]
+    names = [item.name for item in typed]
+    table = sheet.table(len(rows), plan.scope_of(name))
+    threshold = THRESHOLD.but(name="threshold", formula="", style="share" if book.bare else "share input")
+    impact_table.place(plan, table, name, step, typed, counts.columns_of(plan, rows, names), threshold)
+    book.names.cells["threshold"] = table.cells["threshold"]
+    sheet.frozen = (1, 1)
+
+    sheet.row += 1
+    unknown = next((row for row in block.rows if row.labels == (NOT_RECORDED,)), Row((NOT_RECORDED,), (0, 0)))
+    rest = sheet.table(1, header=False)
+    rest.add([group, *typed[1:]], counts.columns_of(plan, [unknown], names))
+    sheet.spans[rest.top, 3] = impact_table.KEY_COLUMNS - 3
+    sheet.put((rest.top, 3), "People with no category are in no group and no ratio.", "note indented")
+    table.cells["not_recorded"] = rest.area("applicants")
+
+    rest.width = table.width + 3  # under the same checks of the table above
+    for part, columns, labels in ((table, typed, ["group"]), (rest, [group, *typed[1:]], [])):
+        part.columns |= dict(zip(plan.process.measures, (1, 2), strict=True))
+        counts.add_checks(plan, part, block, labels, "not_groups_or_unknown")
+        plan.typed.append((part, columns, block))
+    book.bookmarks[bookmark("counts", 1)] = table.area("group", "selected")
+    book.bookmarks[bookmark("counts", 1, "more")] = rest.area("group", "selected")
+    if book.bare:
+        plan.check("The short formulas still apply: counts", checks.BARE_COUNTS, table)
+        plan.check("The short formulas still apply: settings", checks.BARE_SETTINGS)
+
+
+def place_findings(plan: Plan, sheet: Sheet) -> None:
+    (table,) = plan.impact.values()
+    sheet.heading("Findings")
+    status = plan.status(sheet, checks.overall(plan.study.blank, "in the yellow cells above"))
+    if plan.book.bare:
+        sheet.highlight(table.area("rate", "four_fifths"), checks.FAILING, "void", status)
+    findings.place_most_serious(plan, sheet)
+    sheet.chart(group_chart.chart(plan, [table]))
+    sheet.line(HOW_TO_READ)
+    typing = "Type over the yellow cells and everything follows. More results and the workings stand to the right."
+    sheet.line(typing + " The settings are locked, because the short formulas here rely on them." * plan.book.bare)

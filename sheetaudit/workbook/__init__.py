@@ -1,0 +1,1 @@
+"""Spreadsheet mechanics: placing cells, writing, calculating and saving. Nothing here knows the method."""

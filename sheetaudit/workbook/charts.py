@@ -1,0 +1,42 @@
+"""Native charts, which follow their cells."""
+
+from typing import Any
+
+from sheetaudit.workbook import styles
+from sheetaudit.workbook.layout import Chart
+from sheetaudit.workbook.references import Area, sheet_prefix
+
+_FONT = {"name": "Calibri", "size": 9, "color": styles.INK}
+_MOST_LABELS = 24
+
+
+def draw(workbook: Any, chart: Chart) -> Any:
+    drawn = workbook.add_chart({"type": "bar" if chart.horizontal else "column"})
+    bars = [series for series in chart.series if series.role != "line"]
+    labeled = chart.categories.height * (1 if chart.overlapping else len(bars)) <= _MOST_LABELS
+    # A chart draws words as zero. Zero gets no label, so that "undefined" never reads as 0.
+    labels = {"value": labeled, "num_format": f"{chart.number_format};;;", "font": _FONT}
+    for number, series in enumerate(chart.series):
+        data = {"name": _cells(series.name), "categories": _cells(chart.categories), "values": _cells(series.values)}
+        if series.role == "line":
+            line = workbook.add_chart({"type": "line"})
+            line.add_series(data | {"line": {"color": styles.RED, "width": 1.5, "dash_type": "dash"}})
+            drawn.combine(line)
+        else:
+            color = styles.RED if series.role == "flagged" else styles.SERIES[number % len(styles.SERIES)]
+            look = {"fill": {"color": color}, "gap": 70, "overlap": 100 if chart.overlapping else 0}
+            drawn.add_series(data | look | ({"data_labels": labels} if labeled else {}))
+    grid = {"visible": True, "line": {"color": styles.PALE}}
+    values = {"min": 0, "num_font": _FONT, "num_format": chart.number_format, "major_gridlines": grid}
+    values |= {"line": {"none": True}, "visible": not chart.horizontal}
+    categories = {"num_font": _FONT, "line": {"color": styles.RULE}, "reverse": chart.horizontal}
+    drawn.set_x_axis(values if chart.horizontal else categories)
+    drawn.set_y_axis(categories if chart.horizontal else values)
+    drawn.set_title({"name": chart.title, "name_font": _FONT | {"size": 11, "bold": True, "color": styles.NAVY}})
+    drawn.set_legend({"position": "bottom", "font": _FONT} if len(chart.series) > 1 else {"none": True})
+    drawn.set_chartarea({"border": {"color": styles.RULE}})
+    return drawn
+
+
+def _cells(area: Area) -> str:
+    return f"={sheet_prefix(area.sheet)}{area.absolute}"

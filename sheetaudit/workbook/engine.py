@@ -1,0 +1,80 @@
+"""IronCalc, the spreadsheet engine that calculates a real file."""
+
+from pathlib import Path
+
+import ironcalc
+
+from sheetaudit.workbook.references import Area
+
+Calculated = str | float | bool | None
+_ERRORS = (
+    "#DIV/0!",
+    "#N/A",
+    "#NAME?",
+    "#NULL!",
+    "#NUM!",
+    "#REF!",
+    "#VALUE!",
+    "#ERROR!",
+    "#CIRC!",
+    "#N/IMPL!",
+    "#SPILL!",
+)
+
+
+class Engine:
+    """Rows and columns count from zero, as in the layout."""
+
+    def __init__(self, path: Path):
+        self._model = ironcalc.load_from_xlsx(str(path))
+        self.sheets = {sheet["name"]: at for at, sheet in enumerate(self._model.get_worksheets_properties())}
+
+    def calculate(self) -> None:
+        self._model.evaluate()
+
+    def value(self, sheet: str, row: int, column: int) -> Calculated:
+        return self._model.get_cell_value(self.sheets[sheet], row + 1, column + 1)
+
+    def at(self, cell: Area) -> Calculated:
+        return self.value(cell.sheet, cell.top, cell.left)
+
+    def column(self, area: Area) -> list[Calculated]:
+        return [self.value(area.sheet, row, area.left) for row in range(area.top, area.top + area.height)]
+
+    def shown(self, cell: Area) -> str:
+        return self._model.get_formatted_cell_value(self.sheets[cell.sheet], cell.top + 1, cell.left + 1)
+
+    def is_error(self, sheet: str, row: int, column: int) -> bool:
+        """A label may be spelled like an error, so the text alone does not tell."""
+        if self.value(sheet, row, column) not in _ERRORS:
+            return False
+        return self._model.get_cell_type(self.sheets[sheet], row + 1, column + 1) == ironcalc.CellType.ErrorValue
+
+    def formula(self, sheet: str, row: int, column: int) -> str | None:
+        """As the engine parsed it: shared formulas are spelled out, and quotes and prefixes take one form."""
+        return self._model.get_cell_formula(self.sheets[sheet], row + 1, column + 1)
+
+    def set(self, sheet: str, row: int, column: int, content: str | float | None, *, formula: bool = False) -> None:
+        where = (self.sheets[sheet], row + 1, column + 1)
+        if content is None:
+            self._model.clear_cell_contents(*where)
+        elif not isinstance(content, str):
+            self._model.update_cell_with_number(*where, content)
+        elif formula:
+            self._model.update_cell_with_formula(*where, content)
+        else:
+            self._model.update_cell_with_text(*where, content)
+
+    def filled(self) -> dict[str, list[tuple[int, int]]]:
+        """The cells that each sheet holds."""
+        names = list(self.sheets)
+        cells: dict[str, list[tuple[int, int]]] = {name: [] for name in names}
+        for sheet, row, column in self._model.get_all_cells():
+            cells[names[sheet]].append((row - 1, column - 1))
+        return cells
+
+    def bookmarks(self) -> dict[str, Area]:
+        """The workbook's own defined names that still point at cells."""
+        names = [name for name in self._model.get_defined_name_list() if name["scope"] is None]
+        areas = {name["name"]: Area.parse(name["formula"]) for name in names}
+        return {name: area for name, area in areas.items() if area and area.sheet in self.sheets}
