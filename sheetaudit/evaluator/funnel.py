@@ -1,7 +1,8 @@
 """The funnel of everyone, and how its steps multiply for each group."""
 
-import math
 from fractions import Fraction
+from functools import reduce
+from operator import mul
 
 from sheetaudit.evaluator.tallies import Record, quotient, tally
 from sheetaudit.model.counts import Block
@@ -35,7 +36,7 @@ def multiplied(steps: list[list[Record]], end_to_end: list[Record]) -> list[Reco
         record: Record = {f"step{number}": ratio for number, ratio in enumerate(ratios, 1)}
         # The workbook multiplies its factors; all that they may come to is the end-to-end ratio.
         record["product"] = overall["impact_ratio"] if len(known) == len(ratios) else None
-        if len(known) == len(ratios) and math.prod(known):
-            record["withdrawal_factor"] = quotient(overall["impact_ratio"], Fraction(math.prod(known)))
+        if len(known) == len(ratios) and all(known):
+            record["withdrawal_factor"] = quotient(overall["impact_ratio"], reduce(mul, known))
         records.append({"group": overall["group"]} | record)
     return records

@@ -163,16 +163,16 @@ class Decisions:
 
     def updated(self, given: Mapping[str, Any], where: str = "") -> Self:
         """These decisions with `given` on top. `where` names the file that `given` came from."""
-        changes = {}
+        changes: dict[str, Any] = {}
         for key, value in given.items():
-            option = OPTIONS.get(key.replace("_", "-").strip("-"))
+            option = OPTIONS.get(as_key(key))
             if option is None:
                 raise InputError(f"{where}{_unknown_key(key)}")
             try:
                 if value is not None:
                     changes[option.name] = option.metadata["parse"](value) if value != [] else option.default
             except ValueError as wanted:
-                name = key if where else f"--{key_of(option)}"
+                name = as_key(key) if where else f"--{as_key(key)}"
                 raise InputError(f"{where}{name} is {quoted(value)}, but must be {wanted}.") from None
         return replace(self, **changes)
 
@@ -185,15 +185,15 @@ class Decisions:
         }
 
 
-def key_of(option: Field[Any]) -> str:
-    return option.name.strip("_").replace("_", "-")
+def as_key(name: str) -> str:
+    return name.replace("_", "-").strip("-")
 
 
 def repeats(option: Field[Any]) -> bool:
     return option.default == () and option.metadata["parse"] is not _sequence
 
 
-OPTIONS = {key_of(option): option for option in fields(Decisions)}
+OPTIONS = {as_key(option.name): option for option in fields(Decisions)}
 
 
 def _plain(value: Any) -> Any:

@@ -23,8 +23,24 @@ from sheetaudit.sheets import (
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.layout import Book, Sheet
 
-_FIXED_NAMES = ("Summary", "Decisions", "Counts", "Funnel", "Findings", "Formulas", "Error rates", "Calibration")
-_FIXED_NAMES += ("Pooled", "Strata", "Totals", "Exact test", "Sentences", "Workings", "Checks", RECORD_SHEET)
+_FIXED_NAMES = (
+    "Summary",
+    "Decisions",
+    "Counts",
+    "Funnel",
+    "Findings",
+    "Formulas",
+    "Error rates",
+    "Calibration",
+    "Pooled",
+    "Strata",
+    "Totals",
+    "Exact test",
+    "Sentences",
+    "Workings",
+    "Checks",
+    RECORD_SHEET,
+)
 
 
 def lay_out(study: Study) -> Book:

@@ -5,7 +5,7 @@ from sheetaudit.model.text import fold
 from sheetaudit.sheets.catalog import checks as catalog
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.fields import Field
-from sheetaudit.workbook.layout import Sheet, stacked
+from sheetaudit.workbook.layout import Sheet, Table, stacked
 from sheetaudit.workbook.references import Link
 
 _LABEL = Field("check", "Check", width=56)
@@ -17,7 +17,7 @@ def place(plan: Plan, sheet: Sheet) -> None:
     plan.check("Settings", catalog.SETTINGS)
     if plan.process.funnel:
         plan.check("Stage names", catalog.stage_names(2 if plan.open_stages else len(plan.process.stages)))
-    rows = []
+    rows: list[Table] = []
     for label, formula, scope in plan.checks:
         row = sheet.table(1, scope, header=not rows)
         rows.append(row.add([_LABEL, catalog.FAILS, catalog.MESSAGE.but(formula=formula)], {"check": [label]}))

@@ -5,11 +5,11 @@ from sheetaudit.model.process import END_TO_END
 from sheetaudit.sheets import impact_table
 from sheetaudit.sheets.catalog import funnel as catalog
 from sheetaudit.sheets.catalog.impact import GROUP
+from sheetaudit.sheets.group_chart import series
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.fields import Field, Live
 from sheetaudit.workbook.layout import Chart, Sheet, Value, stacked
 from sheetaudit.workbook.references import Link, Scope
-from sheetaudit.sheets.group_chart import series
 
 
 def place(plan: Plan, sheet: Sheet, multiplies: bool) -> None:

@@ -6,7 +6,7 @@ from sheetaudit.sheets.catalog import summary as catalog
 from sheetaudit.sheets.catalog.phrases import whole
 from sheetaudit.sheets.plan import HOW_TO_READ, Plan
 from sheetaudit.workbook.fields import Field, Live
-from sheetaudit.workbook.layout import Chart, Sheet, stacked
+from sheetaudit.workbook.layout import Chart, Sheet, Table, stacked
 from sheetaudit.workbook.references import Area, Link, Scope
 
 
@@ -51,7 +51,7 @@ def _place_scope(plan: Plan, sheet: Sheet) -> None:
 
 
 def _place_overview(plan: Plan, sheet: Sheet) -> None:
-    rows = []
+    rows: list[Table] = []
     for attribute, step, table in plan.tables():
         longest = max([plan.book.label_length * bool(plan.study.decisions.spare), *map(len, attribute.groups)])
         lengths = {"table": len(attribute.name) + len(step.name) + 2, "lowest": longest + 17, "top": longest + 17}
@@ -64,7 +64,7 @@ def _place_overview(plan: Plan, sheet: Sheet) -> None:
 def _ratios_by_step(plan: Plan) -> Chart:
     sheet, names = plan.workings, [attribute.name for attribute in plan.study.counts.attributes]
     sheet.row += 1
-    rows = []
+    rows: list[Table] = []
     for step in plan.process.steps:
         row = sheet.table(1, plan.impact[names[0], step.key], header=not rows)
         row.add([Field("category", "Chart: step", "{step_name}")])

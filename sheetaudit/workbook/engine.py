@@ -1,5 +1,6 @@
 """IronCalc, the spreadsheet engine that calculates a real file."""
 
+from copy import copy
 from pathlib import Path
 
 import ironcalc
@@ -22,12 +23,27 @@ _ERRORS = (
 )
 
 
+class Unloadable(Exception):
+    pass
+
+
 class Engine:
     """Rows and columns count from zero, as in the layout."""
 
     def __init__(self, path: Path):
-        self._model = ironcalc.load_from_xlsx(str(path))
+        try:
+            self._model = ironcalc.load_from_xlsx(str(path))
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # a panic in the engine is not an Exception
+            raise Unloadable(str(error)) from error
         self.sheets = {sheet["name"]: at for at, sheet in enumerate(self._model.get_worksheets_properties())}
+
+    def knowing(self, names: dict[str, str]) -> "Engine":
+        """The same workbook, whose sheets answer to the keys of `names`."""
+        view = copy(self)
+        view.sheets = {name: self.sheets[now] for name, now in names.items()}
+        return view
 
     def calculate(self) -> None:
         self._model.evaluate()
@@ -72,6 +88,11 @@ class Engine:
         for sheet, row, column in self._model.get_all_cells():
             cells[names[sheet]].append((row - 1, column - 1))
         return cells
+
+    def left_edge(self, sheet: str) -> list[Calculated]:
+        """The values of a sheet's first few columns, row by row."""
+        first, last, *_ = self._model.get_sheet_dimensions(self.sheets[sheet])
+        return [self.value(sheet, row, column) for row in range(first - 1, last) for column in range(3)]
 
     def bookmarks(self) -> dict[str, Area]:
         """The workbook's own defined names that still point at cells."""

@@ -8,6 +8,12 @@ from sheetaudit.errors import InputError
 from sheetaudit.workbook.store import is_untouched
 
 
+def workbook_path(path: str | os.PathLike[str]) -> Path:
+    if Path(path).suffix.lower() != ".xlsx" and not Path(path).is_dir():
+        raise InputError(f"The workbook's name must end in .xlsx, and {path} does not. Choose another with -o.")
+    return Path(path)
+
+
 def check_target(path: Path, inputs: Iterable[Path], force: bool) -> None:
     if path.is_dir():
         raise InputError(f"{path} is a folder. Give -o a file name.")
@@ -26,7 +32,8 @@ def check_target(path: Path, inputs: Iterable[Path], force: bool) -> None:
         raise InputError(f"{path} is open in Excel or LibreOffice. Close it and try again, or choose another with -o.")
     if not is_untouched(path):
         raise InputError(
-            f"{path} already exists and may hold somebody's work. Choose another name with -o, or replace it with --force."
+            f"{path} already exists and may hold somebody's work. "
+            "Choose another name with -o, or replace it with --force."
         )
 
 

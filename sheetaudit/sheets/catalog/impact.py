@@ -63,7 +63,9 @@ READING = Field(
     "small",
     "The flag, the test and the size of the groups, in words.",
     guard='{role}<>""',
-    otherwise=f'IF({{status}}="counted",IF({HAS_TOP},"no ratio: the top rate is 0","no group to compare with"),{{status}})',
+    otherwise=(
+        f'IF({{status}}="counted",IF({HAS_TOP},"no ratio: the top rate is 0","no group to compare with"),{{status}})'
+    ),
     width=46,
     length=105,
 )
@@ -305,7 +307,8 @@ WORKINGS = (
         "Margin of the log ratio",
         "NORMSINV(1-{alpha}/2)*SQRT(1/{selected}-1/{applicants}+(1/{top_selected}-1/{top_applicants}))",
         "ratio",
-        "Half the width of the interval, on a logarithmic scale. Only where the z test applies and someone was selected.",
+        "Half the width of the interval, on a logarithmic scale. "
+        "Only where the z test applies and someone was selected.",
         guard='AND({test}="z",{selected}>0)',
     ),
     Field(

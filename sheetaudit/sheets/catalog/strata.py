@@ -236,7 +236,7 @@ POOLED_WORKINGS = (
     Field(
         "reversal",
         "Reversal",
-        'IF(({ratio}<{threshold})<>({four_fifths}="Flag"),IF({ratio}<{threshold},"pooling raises a flag",'
+        'IF(IF({ratio}<{threshold},"Flag","OK")<>{four_fifths},IF({ratio}<{threshold},"pooling raises a flag",'
         '"pooling reverses the flag"),IF(OR(AND({ratio}>1,{impact_ratio}<1),AND({ratio}<1,{impact_ratio}>1)),'
         '"pooling reverses the direction",""))',
         "piece",

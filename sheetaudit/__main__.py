@@ -1,0 +1,3 @@
+from sheetaudit.cli import main
+
+main()

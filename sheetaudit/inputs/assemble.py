@@ -1,0 +1,201 @@
+"""From tallies to the blocks of a study. Only what a table needs is crossed, or the counts would describe single people."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from operator import add
+from typing import NamedTuple
+
+from sheetaudit.errors import InputError, listed, quoted
+from sheetaudit.inputs.attributes import kind_of, pair_of
+from sheetaudit.inputs.selectors import same, splits
+from sheetaudit.model import limits
+from sheetaudit.model.counts import CROSS, NOT_RECORDED, Block, BlockKind, Counts, Row
+from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.process import Process
+from sheetaudit.model.study import Note, Source, Study
+from sheetaudit.model.text import fold, words
+
+
+class Tally(NamedTuple):
+    labels: Mapping[str, str]  # by attribute, and by the strata's column
+    counts: tuple[float, ...]
+
+
+@dataclass
+class Tallied:
+    process: Process
+    names: list[str]
+    tallies: list[Tally]
+    decisions: Decisions  # as the workbook may record them
+    rows_read: int
+    left_out: dict[str, int]
+    notes: list[Note]
+    by: str | None = None
+    separate: bool = False
+    orders: dict[str, list[str]] = field(default_factory=dict)  # for people; counts keep the order they are listed in
+    bands: list[Tally] = field(default_factory=list)  # by attribute and BAND, for calibration
+
+
+BAND = "Score band"
+_LEAST_FORMULAS_A_ROW = 20  # of strata; enough to refuse a hopeless grid before it is made
+
+
+def assemble(tallied: Tallied, name: str, sha256: str) -> Study:
+    if not tallied.tallies:
+        reasons = "; ".join(f"{number:,} for {reason}" for reason, number in tallied.left_out.items())
+        raise InputError(
+            f"Every row of {name} was left out: {reasons}." if reasons else f"{name} has a header but no rows."
+        )
+    decisions = tallied.decisions
+    blocks = [_block(tallied, keys, kind) for keys, kind in _needed(tallied)]
+    counts = Counts(tallied.process, tuple(tallied.names), tuple(blocks), tallied.separate)
+    source = Source(name, sha256, tallied.rows_read, tallied.left_out, tuple(dict.fromkeys(tallied.notes)))
+    return study_of(counts, decisions, source)
+
+
+def study_of(counts: Counts, decisions: Decisions, source: Source) -> Study:
+    for attribute in counts.attributes:
+        if not attribute.groups:
+            raise InputError(
+                f"Nobody has {attribute.name} recorded, so there are no groups. Choose columns with --group."
+            )
+        _within_limit(attribute.name, len(attribute.groups) + decisions.spare)
+    if len(counts.process.stages) > limits.STAGES:
+        raise InputError(
+            f"There are {len(counts.process.stages)} stages; the limit is {limits.STAGES}. Name fewer in --stages."
+        )
+    if decisions.spare and counts.has_grids:
+        raise InputError(
+            "--spare cannot go with --by or calibration, whose blocks of counts must list the same groups."
+        )
+    return Study(counts, decisions, source, _references(counts, decisions), _ll144(counts) if decisions.ll144 else ())
+
+
+def _within_limit(name: str, groups: int) -> None:
+    if groups > limits.GROUPS:
+        raise InputError(
+            f"{quoted(name)} has {groups:,} groups; the limit is {limits.GROUPS} a table. "
+            "Choose another column with --group, or use --merge or --bands."
+        )
+
+
+def _needed(tallied: Tallied) -> list[tuple[tuple[str, ...], BlockKind]]:
+    names, decisions = tallied.names, tallied.decisions
+    if tallied.separate:
+        if tallied.by or decisions.intersect:
+            raise InputError("Separate tables cannot be crossed or split by stratum. Use --only to audit one part.")
+        return [((name,), "groups") for name in names]
+    by_fold = {fold(name): name for name in names} | {words(name): name for name in names}
+    pairs = [tuple(names[:2])] if len(names) > 1 else []
+    pairs += [
+        tuple(by_fold.get(fold(name)) or by_fold[words(name)] for name in pair_of(pair, names))
+        for pair in decisions.intersect
+    ]
+    if decisions.ll144:
+        pairs.append(_sex_and_race({name: {tally.labels[name] for tally in tallied.tallies} for name in names}))
+    pairs = [pair for at, pair in enumerate(pairs) if set(pair) not in map(set, pairs[:at])]
+    needed: list[tuple[tuple[str, ...], BlockKind]] = [(pair, "groups") for pair in pairs]
+    if tallied.by:
+        needed += [((tallied.by, name), "strata") for name in names]
+    else:
+        needed += [((name,), "groups") for name in names if not any(name in pair for pair in pairs)]
+    return needed + [((name, BAND), "bands") for name in names if tallied.bands]
+
+
+def _block(tallied: Tallied, keys: tuple[str, ...], kind: BlockKind) -> Block:
+    sums: dict[tuple[str, ...], tuple[float, ...]] = {}
+    for labels, counts in tallied.bands if kind == "bands" else tallied.tallies:
+        if keys[0] in labels:
+            row = tuple(labels[key] for key in keys)
+            sums[row] = tuple(map(add, sums[row], counts)) if row in sums else counts
+    zeros = (0,) * len(next(iter(sums.values())))
+    listed_rows: Iterable[tuple[str, ...]] = sums
+    if kind != "groups" or tallied.orders:
+        listed_rows = _grid(tallied, keys, kind, sums)
+    if kind == "bands":
+        # Sums of scores differ in their last digits with the order of the rows.
+        sums = {row: (*counts[:2], float(f"{counts[2]:.12g}")) for row, counts in sums.items()}
+    return Block(keys, tuple(Row(row, sums.get(row, zeros)) for row in listed_rows), kind)
+
+
+def _grid(
+    tallied: Tallied, keys: Sequence[str], kind: BlockKind, present: Mapping[tuple[str, ...], object]
+) -> list[tuple[str, ...]]:
+    """Every combination, so that there is a cell to type next quarter's count in."""
+    axes = [
+        tallied.orders.get(key) or list(dict.fromkeys(tally.labels[key] for tally in tallied.tallies)) for key in keys
+    ]
+    if kind == "strata":
+        if len(axes[0]) > limits.STRATA:
+            raise too_many_strata(keys[0], len(axes[0]))
+        _within_limit(keys[1], len(axes[1]) - 1)
+        if len(axes[0]) * len(axes[1]) * _LEAST_FORMULAS_A_ROW > limits.FORMULAS:
+            raise InputError(
+                f"{len(axes[0]):,} strata by {len(axes[1])} groups would pass the limit of "
+                f"{limits.FORMULAS:,} formulas. "
+                "Choose a broader column for --by, or audit one part at a time with --only."
+            )
+        return list(product(axes[0], sorted(axes[1], key=NOT_RECORDED.__eq__)))
+    named = [[label for label in axis if label != NOT_RECORDED] for axis in axes]
+    if kind == "bands":
+        return list(product(*named))
+    is_small = len(named[0]) * len(named[-1]) + tallied.decisions.spare <= limits.GROUPS
+    places = [{label: at for at, label in enumerate([*axis, NOT_RECORDED])} for axis in named]
+    rows = {*present, *(product(*named) if is_small else ())}
+    return sorted(
+        rows, key=lambda row: (NOT_RECORDED in row, [place[label] for place, label in zip(places, row, strict=True)])
+    )
+
+
+def too_many_strata(by: str, number: int) -> InputError:
+    return InputError(
+        f"{quoted(by)} has {number:,} values; the limit is {limits.STRATA:,} strata. Choose a broader column for --by."
+    )
+
+
+def _references(counts: Counts, decisions: Decisions) -> dict[str, str]:
+    attributes = {words(each.name): each for each in counts.attributes}
+    references = {}
+    for item in decisions.reference:
+        cut = next((cut for cut in splits(item) if words(cut[0]) in attributes), None)
+        if cut is None:
+            names = listed(each.name for each in counts.attributes)
+            raise InputError(
+                f"--reference is {quoted(item)}, but must be written COL=GROUP, where COL is one of {names}."
+            )
+        attribute = attributes[words(cut[0])]
+        group = next((group for group in attribute.groups if same(group) == same(cut[1])), None)
+        if group is None:
+            raise InputError(f"--reference names {quoted(cut[1])}, but the groups are {listed(attribute.groups, 30)}.")
+        references[attribute.name] = group
+    return references
+
+
+def _sex_and_race(labels: Mapping[str, Iterable[str]]) -> tuple[str, ...]:
+    kinds = {name: kind_of(name, list(groups)) for name, groups in reversed(list(labels.items()))}
+    found = {kind: name for name, kind in kinds.items()}
+    if missing := [title for kind, title in (("sex", "sex"), ("race", "race/ethnicity")) if kind not in found]:
+        raise InputError(
+            f"--ll144 needs both sex and race/ethnicity, and {' and '.join(missing)} is not among the groups "
+            f"({listed(labels)}). Name both columns with --group."
+        )
+    return found["sex"], found["race"]
+
+
+def _ll144(counts: Counts) -> tuple[str, ...]:
+    singles = {each.name: each.groups for each in counts.attributes if len(each.parts) == 1}
+    both = _sex_and_race(singles)
+    crossed = [each.name for each in counts.attributes if set(each.parts) == set(both)]
+    if counts.separate:
+        crossed = [name for name in singles if name not in both and _names_an_intersection(name)]
+    elif not crossed:
+        raise InputError(
+            f"--ll144 needs the counts of {CROSS.join(both)}, which these do not hold. Build from the source."
+        )
+    return (*both, *crossed[:1])
+
+
+def _names_an_intersection(name: str) -> bool:
+    said = set(words(name).split())
+    return "intersect" in words(name) or bool(said & {"sex", "gender"} and said & {"race", "ethnicity"})

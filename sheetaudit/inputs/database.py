@@ -1,0 +1,55 @@
+"""An embedded DuckDB with a private folder for whatever it must put on disk."""
+
+import glob
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import duckdb
+
+from sheetaudit.inputs.progress import watching
+from sheetaudit.inputs.table import Relation
+
+# Past this DuckDB spills to disk, so that the whole process stays under 2 GB.
+_MEMORY = "1300MB"
+
+
+class Database:
+    def __enter__(self) -> Self:
+        self._temporary = tempfile.TemporaryDirectory(prefix="sheetaudit-")
+        self.folder = Path(self._temporary.name)
+        settings: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+        settings |= {"temp_directory": str(self.folder / "spill"), "memory_limit": _MEMORY}
+        self.connection = duckdb.connect(config=settings | {"preserve_insertion_order": False})
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            self.connection.interrupt()
+            self.connection.close()
+        finally:
+            self._temporary.cleanup()
+
+    def rows(self, query: str) -> list[tuple[Any, ...]]:
+        with watching(self.connection):
+            return self.connection.execute(query).fetchall()
+
+    def read_csv(self, path: Path, columns: Sequence[int], delimiter: str = ",", skip: int = 0) -> Relation:
+        """As text and in the dialect given, since the sniffer misreads short untidy files.
+
+        While an empty field is null, DuckDB lets a row have spare empty fields, which would hide a shifted row.
+        """
+        types = ", ".join(f"'c{at}': 'VARCHAR'" for at in columns)
+        dialect = f"delim={literal(delimiter)}, quote='\"', escape='\"', nullstr=chr(1), skip={skip}, header=false"
+        plain = "auto_detect=false, compression='none', hive_partitioning=false, buffer_size=4000000"
+        return Relation(f"read_csv({file_literal(path)}, columns={{{types}}}, {dialect}, {plain})", columns)
+
+
+def literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def file_literal(path: Path) -> str:
+    """DuckDB takes [ and * in a path for a pattern."""
+    return literal(glob.escape(str(path.resolve())))

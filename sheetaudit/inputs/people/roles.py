@@ -1,0 +1,199 @@
+"""Which columns of an export play which part. Where two readings give different numbers, the user is asked."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from sheetaudit.errors import InputError, listed, quoted
+from sheetaudit.inputs import attributes, filters, headers, hints
+from sheetaudit.inputs.dates import looks_like_date
+from sheetaudit.inputs.filters import Selector
+from sheetaudit.inputs.numbers import looks_numeric
+from sheetaudit.inputs.selectors import names_people
+from sheetaudit.inputs.table import Table
+from sheetaudit.inputs.values import verdict
+from sheetaudit.model import limits
+from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.text import fold
+
+_NEEDS = (
+    ("cutoff", "score"),
+    ("qualified", "truth"),
+    ("event", "id"),
+)
+_EXCLUSIVE = (
+    ("furthest", "event"),
+    ("outcome", "stages"),
+    ("outcome", "furthest"),
+    ("outcome", "event"),
+    ("count", "id"),
+)
+
+
+@dataclass
+class Roles:
+    filters: list[Selector]
+    withdrawn: list[Selector]
+    groups: attributes.Attributes = field(default_factory=lambda: attributes.Attributes([]))
+    decided: list[int] = field(default_factory=list)  # one outcome, or a column for each stage after the first
+    first_stage: str = "Applied"
+    is_funnel: bool = False
+    stage: int | None = None  # --furthest or --event
+    id: int | None = None
+    date: int | None = None
+    count: int | None = None
+    by: int | None = None
+    score: int | None = None
+    truth: int | None = None
+
+    @property
+    def taken(self) -> list[int]:
+        single = (self.stage, self.id, self.date, self.count, self.by, self.score, self.truth)
+        return [*self.decided, *(column for column in single if column is not None)]
+
+    @property
+    def used(self) -> list[int]:
+        chosen = [selector.column for selector in self.filters + self.withdrawn]
+        return sorted({*self.taken, *self.groups.used, *chosen})
+
+
+def assign(table: Table, decisions: Decisions) -> Roles:
+    if not table.sample:
+        raise InputError(f"{table.name} has a header but no rows.")
+    _check_combination(table, decisions)
+
+    def column(option: str) -> int | None:
+        name = getattr(decisions, option)
+        return None if name is None or attributes.is_declined(table, name) else table.column(name, f"--{option}")
+
+    roles = Roles(filters.row_filters(table, decisions), filters.selectors(table, decisions, "withdrawn"))
+    roles.stage = column("event" if decisions.event else "furthest")
+    roles.id, roles.count, roles.by, roles.score, roles.truth = map(column, ("id", "count", "by", "score", "truth"))
+    roles.date = filters.cohort_column(table, decisions)
+    for name in decisions.group:
+        table.column(name, "--group")
+    _assign_decisions(table, decisions, roles)
+    roles.groups = attributes.choose(table, decisions, roles.taken, is_counts=False)
+    _refuse_personal_columns(table, decisions, roles)
+    if decisions.count is None:
+        _ask_about_count(table, roles.used)
+    return roles
+
+
+def _check_combination(table: Table, decisions: Decisions) -> None:
+    def is_given(option: str) -> bool:
+        value = getattr(decisions, option)
+        return value not in (None, ()) and not (option == "count" and attributes.is_declined(table, value))
+
+    for option, needed in _NEEDS:
+        if is_given(option) and not is_given(needed):
+            raise InputError(f"--{option} needs --{needed} too. {table.columns_text()}")
+    for first, second in _EXCLUSIVE:
+        if is_given(first) and is_given(second):
+            raise InputError(f"--{first} and --{second} cannot go together. Choose one.")
+    if len(set(map(fold, decisions.stages))) < len(decisions.stages):
+        raise InputError("--stages names a stage twice.")
+    if len(decisions.stages) > limits.STAGES:
+        raise InputError(f"--stages names {len(decisions.stages)} stages; the limit is {limits.STAGES}.")
+
+
+def _assign_decisions(table: Table, decisions: Decisions, roles: Roles) -> None:
+    if roles.stage is not None:
+        roles.is_funnel = True
+    elif decisions.outcome:
+        roles.decided = [table.column(decisions.outcome, "--outcome")]
+    elif decisions.stages:
+        first, *rest = decisions.stages
+        # Every row is in the first stage, whether or not a column says so.
+        has_first = bool(rest) and headers.stage_rank(first) == headers.APPLIED
+        roles.first_stage = first if has_first else roles.first_stage
+        roles.decided = [table.column(name, "--stages") for name in (rest if has_first else decisions.stages)]
+        roles.is_funnel = True
+    else:
+        roles.decided = recognized_decisions(table, roles.used, optional=roles.score is not None)
+        roles.is_funnel = len(roles.decided) > 1
+        if roles.decided and not roles.withdrawn and (withdrawal := hints.unused_withdrawal(table, roles.used)):
+            titles = quoted(",".join(map(table.title, roles.decided)))
+            raise InputError(
+                "Some people seem to have withdrawn, which is not a rejection. "
+                f"Add --withdrawn {quoted(withdrawal)} to "
+                f"leave them out of the base, or --{'stages' if roles.is_funnel else 'outcome'} {titles} to "
+                "keep them in."
+            )
+    if roles.is_funnel and (unfavorable := [at for at in roles.decided if headers.is_adverse(table.header[at])]):
+        raise InputError(
+            f"{quoted(table.title(unfavorable[0]))} is not a stage reached. Name it with --outcome instead."
+        )
+
+
+def recognized_decisions(table: Table, taken: Collection[int], optional: bool) -> list[int]:
+    def is_understood(column: int) -> bool:
+        sampled = table.sampled(column)
+        known = sum(verdict(value) is not None or looks_like_date(value) for value in sampled)
+        return column not in taken and known * 2 >= len(sampled)
+
+    ranks = {
+        at: rank for at in table.where(bool) if (rank := headers.stage_rank(table.header[at])) and is_understood(at)
+    }
+    adverse = [at for at in table.where(headers.is_adverse) if is_understood(at) and table.sampled(at)]
+    stages = sorted(ranks, key=ranks.__getitem__)
+    order = list(ranks.values())
+    is_vague = headers.SELECTED in order and any(headers.OFFERED <= rank < headers.SELECTED for rank in order)
+    general = [at for at in table.where(lambda title: headers.is_kind(title, "outcome")) if at not in taken]
+    if not stages and not adverse:
+        general = [at for at in general if is_understood(at)] or general * (not optional)
+    found = stages + adverse or general
+    if len(found) > 1 and (adverse or not stages or is_vague or len(set(order)) < len(order)):
+        raise InputError(
+            f"Each of {listed(map(table.title, found))} could be the outcome. "
+            "Name one with --outcome, or the stages of a funnel in order with --stages."
+        )
+    if not found and not optional:
+        raise InputError(_no_outcome(table))
+    return found
+
+
+def _no_outcome(table: Table) -> str:
+    staged = table.where(lambda title: headers.is_kind(title, "stage"))
+    scored = table.where(lambda title: headers.is_kind(title, "score"))
+    advice = "Name a column of decisions with --outcome, or the columns of counts or stages in order with --stages A,B."
+    if staged:
+        title = quoted(table.title(staged[0]))
+        advice += (
+            f" If {title} is how far each person got, add --furthest {title}; if each row is one event, add "
+            f"--event {title} and --id."
+        )
+    if scored:
+        advice += f" To audit scores, add --score {quoted(table.title(scored[0]))}."
+    return (
+        f"No outcome, such as Selected or Hired, was recognized in {table.name}. "
+        f"{advice} {table.columns_text()} Or run: sheetaudit init"
+    )
+
+
+def _refuse_personal_columns(table: Table, decisions: Decisions, roles: Roles) -> None:
+    """Before the whole file is read, and however few rows there are: these labels would go into the workbook."""
+    banded = {table.find(item.rpartition("=")[0]) for item in decisions.bands}
+    for column in [at for at in roles.groups.columns if at not in banded]:
+        title, sampled = table.title(column), table.sampled(column)
+        distinct = len(set(map(fold, sampled)))
+        is_unique = distinct > max(20, len(sampled) * 0.8) and roles.count is None
+        if names_people(title) or is_unique or distinct > limits.GROUPS:
+            raise InputError(
+                f"{quoted(title)} seems to describe single people, with {distinct:,} values in the first "
+                f"{len(sampled):,} rows; the limit is {limits.GROUPS} groups a table, and no names. "
+                "Choose another column with --group, or cut a number into --bands."
+            )
+    if roles.by is not None and (roles.by == roles.id or names_people(table.title(roles.by))):
+        raise InputError(
+            f"--by names {quoted(table.title(roles.by))}, which describes single people. Choose the job or site."
+        )
+
+
+def _ask_about_count(table: Table, used: Collection[int]) -> None:
+    for column in table.where(lambda title: headers.is_kind(title, "count") and not names_people(title)):
+        sampled, title = table.sampled(column), quoted(table.title(column))
+        if column not in used and set(sampled) - {"1"} and sum(map(looks_numeric, sampled)) * 2 > len(sampled):
+            raise InputError(
+                f"The column {title} may say how many people each row stands for. "
+                f"Add --count {title} if it does, or --count none if each row is one person."
+            )

@@ -1,0 +1,106 @@
+"""A study from the counts and decisions in a workbook."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from operator import add
+from pathlib import Path
+from typing import Any
+
+from sheetaudit.errors import InputError, plural
+from sheetaudit.inputs.assemble import study_of
+from sheetaudit.inputs.files import sha256_of
+from sheetaudit.inputs.labels import Labels
+from sheetaudit.model.counts import NOT_RECORDED, Block, Counts, Row
+from sheetaudit.model.decisions import OPTIONS, Decisions
+from sheetaudit.model.study import ALSO, MERGES, READ_AS, SCORES, Note, Source, Study
+from sheetaudit.stored.reopen import reopen
+from sheetaudit.stored.typed import Typed, edits, read_typed
+
+
+def regenerate(path: Path, given: Mapping[str, Any]) -> Study:
+    workbook = reopen(path)
+    built, typed = workbook.as_built, read_typed(workbook)
+    for cell, message in typed.faults:
+        raise InputError(f"{path.name}, cell {cell}: {message}")
+    stored = replace(typed.study.decisions, spare=0) if built.blank else typed.study.decisions
+    if not any(any(row.counts) for block in typed.study.counts.blocks for row in block.rows):
+        raise InputError(f"{path.name} holds no counts yet. Type them in the yellow cells, save, and try again.")
+    decisions = stored.updated(given)
+    _refuse_changes_that_need_rows(stored, decisions)
+    # Earlier merges are already in the counts, and applying them again could swap names back.
+    fresh = Decisions(
+        merge=tuple(item for item in decisions.merge if item not in stored.merge),
+        not_recorded=tuple(item for item in decisions.not_recorded if item not in stored.not_recorded),
+    )
+    counts, notes = _relabeled(path, typed, fresh)
+    decisions = replace(
+        decisions, merge=stored.merge + fresh.merge, not_recorded=stored.not_recorded + fresh.not_recorded
+    )
+    source = built.source
+    if built.blank or edits(built.counts, typed.study.counts):
+        source = _typed_source(path, built, typed.study.counts)
+    source = replace(source, notes=tuple(dict.fromkeys([*source.notes, *notes])))
+    return replace(study_of(counts, decisions, source), texts=typed.study.texts)
+
+
+def _refuse_changes_that_need_rows(stored: Decisions, decisions: Decisions) -> None:
+    for key, option in OPTIONS.items():
+        if option.metadata["rows"] and getattr(stored, option.name) != getattr(decisions, option.name):
+            raise InputError(
+                f"--{key} needs the source's rows, and a workbook holds only counts. "
+                "Build from the source again, with this workbook as --decisions."
+            )
+
+
+def _typed_source(path: Path, built: Study, counts: Counts) -> Source:
+    origin = built.source
+    notes: list[Note] = [(READ_AS, f"Counts typed into {path.name}.")]
+    if not built.blank:
+        first = f"That workbook was built from {origin.name}" + f" (SHA-256 {origin.sha256})" * bool(origin.sha256)
+        notes.append(
+            (READ_AS, f"{first}. The decisions below were made then, and the typed counts are taken to follow them.")
+        )
+        notes += [
+            note
+            for note in origin.notes
+            if note[0] not in (READ_AS, ALSO) and not (note[0] == SCORES and "median" in note[1])
+        ]
+    rows = sum(any(row.counts) or set(row.labels) != {NOT_RECORDED} for block in counts.blocks for row in block.rows)
+    return Source(path.name, sha256_of(path), rows, {}, tuple(notes))
+
+
+def _relabeled(path: Path, typed: Typed, decisions: Decisions) -> tuple[Counts, list[Note]]:
+    """Typed names go through the same rules as those in any input."""
+    counts = typed.study.counts
+
+    def refuse(column: str, label: str, advice: str) -> InputError:
+        return InputError(f'{path.name}, cell {typed.label_cells[column, label]}: "{label}" {advice}.')
+
+    seen = {
+        name: Counter(
+            row.labels[block.keys.index(name)]
+            for block in counts.blocks
+            if name in block.attributes
+            for row in block.rows
+        )
+        for name in counts.names
+    }
+    labels = Labels(seen, decisions, frozenset())
+    meanings = {name: labels.groups(name, refuse) for name in counts.names}
+    blocks = tuple(_summed(block, meanings) for block in counts.blocks)
+    repeats = sum(len(block.rows) - len({row.labels for row in block.rows}) for block in counts.blocks)
+    summed = [(MERGES, f"Rows of the same group were summed: {plural(repeats, 'repeated row')}.")] * bool(repeats)
+    return replace(counts, blocks=blocks), labels.notes + summed
+
+
+def _summed(block: Block, meanings: Mapping[str, Mapping[str, str]]) -> Block:
+    sums: dict[tuple[str, ...], tuple[float, ...]] = {}
+    for labels, counts in block.rows:
+        row = tuple(
+            meanings[key][label] if key in block.attributes else label
+            for key, label in zip(block.keys, labels, strict=True)
+        )
+        if block.kind != "bands" or row[0] != NOT_RECORDED:
+            sums[row] = tuple(map(add, sums[row], counts)) if row in sums else counts
+    return replace(block, rows=tuple(Row(*item) for item in sums.items()))

@@ -1,0 +1,35 @@
+"""Opening a workbook that sheetaudit built, whatever program has saved it since."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from sheetaudit.errors import InputError
+from sheetaudit.model import record
+from sheetaudit.model.study import Study
+from sheetaudit.workbook.engine import Engine, Unloadable
+from sheetaudit.workbook.references import Area
+
+
+@dataclass(frozen=True)
+class Reopened:
+    path: Path
+    engine: Engine  # calculated
+    as_built: Study
+    bookmarks: dict[str, Area]
+
+
+def reopen(path: Path) -> Reopened:
+    try:
+        engine = Engine(path)
+        engine.calculate()
+    except Unloadable as error:
+        raise InputError(
+            f"{path.name} is damaged, or holds something that cannot be calculated here ({error})."
+        ) from None
+    bookmarks = engine.bookmarks()
+    marked = bookmarks.get(record.bookmark("record"))
+    lines: list[str] = []
+    for sheet in [marked.sheet] if marked else reversed(engine.sheets):
+        # By content and not by address, so that inserted rows and columns do not hide it.
+        lines = lines or [str(text) for text in engine.left_edge(sheet) if record.is_line(text)]
+    return Reopened(path, engine, record.from_lines(lines), bookmarks)

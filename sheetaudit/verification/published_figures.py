@@ -1,0 +1,222 @@
+"""Checking the figures of one published table."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from sheetaudit.evaluator.impact import summary
+from sheetaudit.evaluator.tallies import Tally, quotient
+from sheetaudit.inputs.count_rows import CountRow
+from sheetaudit.inputs.table import Line, Table
+from sheetaudit.inputs.values import is_not_recorded
+from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.text import tidy, words
+from sheetaudit.verification.explanations import Mistake, Rates, Reading, mistakes, readings, rounded
+from sheetaudit.verification.printed import Columns, Printed, figures, says_flag
+from sheetaudit.verification.report import Problem, Verification
+from sheetaudit.workbook.references import letters
+
+_LARGEST_RATIO = 10  # past this, a column of ratios is in percent
+# Lines under a table, as in the worked example: the words of each, and the field that it should equal.
+_HEADLINES = (
+    (r"parity", "parity_difference"),
+    (r"(?:disparate|adverse) impact ratio|lowest (?:impact )?ratio", "disparate_impact_ratio"),
+    (r"highest .*rate", "top_rate"),
+    (r"groups flagged", "groups_flagged"),
+    (r"extra selections", "extra_needed"),
+    (r"pooled rate", "pooled_rate"),
+    (r"^z\b", "z"),
+)
+
+
+class Counted(NamedTuple):
+    row: CountRow
+    applicants: float
+    selected: float
+
+    @property
+    def rate(self) -> Fraction | None:
+        return quotient(int(self.selected), int(self.applicants))
+
+    @property
+    def counts(self) -> str:
+        return f"{self.selected:,} of {self.applicants:,}"
+
+
+class Checker:
+    def __init__(self, table: Table, columns: Columns, notes: Sequence[Line], report: Verification):
+        self._table, self._columns, self._report = table, columns, report
+        self._notes = [(line, *found) for line in notes if (found := _first_figure(line))]
+        stated = [figure.value for line, _, figure in self._notes if "threshold" in words(line.filled[0])]
+        self._threshold = next((value / 100 if value > 1 else value for value in stated), Decisions().threshold)
+
+    def problem(self, line: Line, column: int, kind: str, message: str) -> None:
+        sheet = f"{self._table.sheet}!" if hasattr(self._table, "sheet") else ""
+        self._report.problems.append(Problem(f"{sheet}{letters(column)}{line.number}", kind, message))
+
+    def _figures(self, rows: Sequence[Counted], column: int, most: float) -> list[Printed | None]:
+        return figures([each.row.line.cell(column) for each in rows], most)
+
+    def check_rates(self, rows: Sequence[Counted]) -> None:
+        for column in self._columns.rates + self._columns.unfavorable_rates:
+            for each, figure in zip(rows, self._figures(rows, column, 1), strict=True):
+                rate = each.rate if each.rate is None or column in self._columns.rates else 1 - each.rate
+                self._report.formulas += figure is not None
+                if figure and not figure.fits(rate) and (rate is not None or figure.value):
+                    given = "no rate" if rate is None else f"{float(rate):.2%}"
+                    message = f"{each.row.name}: {self._table.title(column)} is printed as {figure.text}"
+                    self.problem(
+                        each.row.line, column, "mismatch", f"{message}, but {each.counts} selected gives {given}."
+                    )
+
+    def check_table(self, rows: Sequence[Counted], strata: int, with_headlines: bool) -> None:
+        if not rows:
+            return
+        self.check_rates(rows)
+        names = [each.row.name for each in rows]
+        table = [
+            Tally(
+                name if names.count(name) == 1 else f"{name} (row {each.row.line.number})",
+                int(each.applicants),
+                int(each.selected),
+            )
+            for name, each in zip(names, rows, strict=True)
+        ]
+        is_group = [
+            not any(is_not_recorded(label) for label in each.row.labels[strata:] if label.strip())
+            and bool(each.row.name)
+            for each in rows
+        ]
+        versions = self._versions_of_rates(rows)
+        printed = {column: self._figures(rows, column, _LARGEST_RATIO) for column in self._columns.ratios}
+
+        def right_ratios(reading: Reading) -> list[Rates]:
+            return [
+                [quotient(rate, None if reading.top is None else rates[reading.top]) for rate in rates]
+                for rates in versions
+            ]
+
+        def faults(reading: Reading) -> int:
+            return sum(len(_unexplained(column, right_ratios(reading))) for column in printed.values()) + len(
+                self._wrong_flags(rows, reading)
+            )
+
+        reading = min(readings(table, is_group, self._threshold), key=faults)
+        mistake = None
+        for column, ratios in printed.items():
+            self._report.formulas += sum(figure is not None for figure in ratios)
+            if wrong := _unexplained(ratios, right_ratios(reading)):
+                ways = zip(*(mistakes(table, is_group, rates, reading.top) for rates in versions), strict=True)
+                mistake = self._report_ratios(rows, column, ratios, wrong, reading, list(ways))
+        self._report_flags(rows, reading, mistake)
+        if with_headlines:
+            self._check_headlines(reading, is_group)
+
+    def _versions_of_rates(self, rows: Sequence[Counted]) -> list[Rates]:
+        """The exact rates, and those that a ratio may rightly have been taken from."""
+        exact = [each.rate for each in rows]
+        versions: list[Rates] = [exact]
+        for column in self._columns.rates:
+            pairs = zip(self._figures(rows, column, 1), exact, strict=True)
+            versions.append([figure.value if figure and figure.fits(rate) else rate for figure, rate in pairs])
+        return versions if self._columns.rates else [exact, *(rounded(exact, places) for places in (2, 3, 4))]
+
+    def _report_ratios(
+        self,
+        rows: Sequence[Counted],
+        column: int,
+        printed: Sequence[Printed | None],
+        wrong: list[int],
+        reading: Reading,
+        ways: list[tuple[Mistake, ...]],
+    ) -> Mistake | None:
+        # A mistake is named only if it explains the column better than the right method does.
+        unexplained = [_unexplained(printed, [version.ratios for version in way]) for way in ways]
+        left, way = min(zip(unexplained, ways, strict=True), key=lambda pair: len(pair[0]))
+        mistake = way[0] if len(left) < len(wrong) else None
+        for at in wrong:
+            figure, record, each = printed[at], reading.records[at], rows[at]
+            assert figure
+            ratio = record["impact_ratio"]
+            given = "no ratio" if ratio is None else f"{float(ratio):.3f}"
+            against = "" if reading.top is None else f" against the top group's {rows[reading.top].counts}"
+            message = (
+                f"{each.row.name}: the impact ratio is printed as {figure.text}, but {each.counts}{against} gives "
+                f"{given}."
+            )
+            if ratio is not None and (ratio < self._threshold) != (figure.value < self._threshold):
+                message += " That hides a flag." if ratio < self._threshold else " That raises a false flag."
+            if mistake and at not in left:
+                self.problem(each.row.line, column, mistake.kind, f"{message} {mistake.cause}")
+            else:
+                self.problem(each.row.line, column, "mismatch", message)
+        return mistake
+
+    def _printed_flags(self, rows: Sequence[Counted]) -> list[tuple[int, int, bool]]:
+        cells = ((at, column) for column in self._columns.flags for at in range(len(rows)))
+        said = (
+            (at, column, says_flag(rows[at].row.line.cell(column), self._table.title(column))) for at, column in cells
+        )
+        return [(at, column, flag) for at, column, flag in said if flag is not None]
+
+    def _wrong_flags(self, rows: Sequence[Counted], reading: Reading) -> list[tuple[int, int, bool]]:
+        right = [record["four_fifths"] for record in reading.records]
+        return [
+            (at, column, flag)
+            for at, column, flag in self._printed_flags(rows)
+            if right[at] != ("Flag" if flag else "OK")
+        ]
+
+    def _report_flags(self, rows: Sequence[Counted], reading: Reading, mistake: Mistake | None) -> None:
+        self._report.formulas += len(self._printed_flags(rows))
+        for at, column, flag in self._wrong_flags(rows, reading):
+            each, ratio = rows[at], reading.records[at]["impact_ratio"]
+            verdict = "there is no ratio to pass or flag"
+            if ratio is not None:
+                verdict = f"its ratio of {float(ratio):.4f} is {'not ' * flag}below {float(self._threshold):g}"
+            mistaken = mistake.ratios[at] if mistake else None
+            kind = (
+                mistake.kind
+                if mistake and mistaken is not None and (mistaken < self._threshold) == flag
+                else "mismatch"
+            )
+            said = tidy(each.row.line.cell(column))
+            self.problem(
+                each.row.line, column, kind, f'{each.row.name}: the check says "{said}", but {verdict} ({each.counts}).'
+            )
+
+    def _check_headlines(self, reading: Reading, is_group: Sequence[bool]) -> None:
+        records = [record for record, counts in zip(reading.records, is_group, strict=True) if counts]
+        overall = summary(records, Tally("", 0, 0))
+        compared = sorted(
+            (record for record in records if record["pooled_rate"] is not None), key=lambda record: record["rate"]
+        )
+        for line, column, figure in self._notes:
+            label = line.filled[0]
+            field = next((field for pattern, field in _HEADLINES if re.search(pattern, words(label))), None)
+            named = [record for record in compared if re.search(rf"(?<!\w){re.escape(record['group'])}(?!\w)", label)]
+            if field is None or not (source := overall if field in overall else next(iter(named + compared), None)):
+                continue
+            self._report.formulas += 1
+            exact = source[field]
+            if isinstance(exact, int):
+                fits = figure.value == exact
+            else:
+                fits = exact is not None and any(figure.fits(form) for form in (exact, -exact, 100 * exact))
+            if not fits:
+                given = "nothing" if exact is None else f"{float(exact):.4g}"
+                self.problem(
+                    line, column, "mismatch", f"{tidy(label)} is printed as {figure.text}, but the counts give {given}."
+                )
+
+
+def _first_figure(line: Line) -> tuple[int, Printed] | None:
+    found = ((column, figures([cell], float("inf"))[0]) for column, cell in enumerate(line.cells))
+    return next(((column, figure) for column, figure in found if figure), None)
+
+
+def _unexplained(printed: Sequence[Printed | None], versions: Sequence[Rates]) -> list[int]:
+    return [
+        at for at, figure in enumerate(printed) if figure and not any(figure.fits(ratios[at]) for ratios in versions)
+    ]
