@@ -65,7 +65,7 @@ class Audit:
         return {"rows": self.rows, **self._built.tables, "findings": self.findings, "notes": self.notes}
 
     def to_excel(self, path: PathLike, force: bool = False) -> Path:
-        """Write the workbook. An existing file is replaced only if it is an untouched one of sheetaudit's, or by force."""
+        """Write the workbook. Without `force`, only an untouched workbook of sheetaudit's is replaced."""
         from sheetaudit.workbook.save import save, workbook_path
 
         target = workbook_path(path)

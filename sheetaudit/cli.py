@@ -1,5 +1,6 @@
 """The command line: a thin layer over the Python interface."""
 
+import gc
 import json
 import signal
 import sys
@@ -143,4 +144,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-    commands(prog_name="sheetaudit", windows_expand_args=False)
+    # A command is short and makes little garbage, so looking for it only costs time.
+    gc.disable()
+    try:
+        commands(prog_name="sheetaudit", windows_expand_args=False)
+    finally:
+        gc.freeze()

@@ -1,5 +1,6 @@
 """A commented decisions file, drafted from an input. What is certain is set; the rest is offered to confirm."""
 
+import json
 import textwrap
 from collections import Counter
 from collections.abc import Mapping
@@ -13,7 +14,7 @@ from sheetaudit.inputs.lookalikes import likely_merges
 from sheetaudit.inputs.people.roles import recognized_decisions
 from sheetaudit.inputs.profile import MOST_VALUES, has_few_values, profile
 from sheetaudit.inputs.sources import open_table
-from sheetaudit.model.decisions import OPTIONS, Decisions, repeats
+from sheetaudit.model.decisions import OPTIONS, SETTINGS, Decisions, repeats
 from sheetaudit.model.text import fold
 from sheetaudit.model.toml import toml_line
 from sheetaudit.stored.own import is_own
@@ -71,9 +72,7 @@ class _Draft:
             if key not in self.keys:
                 example = option.metadata["metavar"]
                 value = True if not example else [example] if repeats(option) else example
-                value = (
-                    float(option.default) if option.default not in (None, (), False) or key == "min-share" else value
-                )
+                value = json.loads(example) if option.name in SETTINGS else value
                 self.lines.append(f"# {toml_line(key, value):<36} # {option.metadata['about']}")
         self._columns()
         return "\n".join([*self.lines, ""])

@@ -1,4 +1,4 @@
-"""From tallies to the blocks of a study. Only what a table needs is crossed, or the counts would describe single people."""
+"""From tallies to the blocks of a study. Crossing more than a table needs would describe single people."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

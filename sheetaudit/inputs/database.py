@@ -13,9 +13,12 @@ from sheetaudit.inputs.table import Relation
 
 # Past this DuckDB spills to disk, so that the whole process stays under 2 GB.
 _MEMORY = "1300MB"
+_NEVER = "chr(1) || 'null' || chr(1)"
 
 
 class Database:
+    REFUSALS = (duckdb.InvalidInputException, duckdb.ConversionException)
+
     def __enter__(self) -> Self:
         self._temporary = tempfile.TemporaryDirectory(prefix="sheetaudit-")
         self.folder = Path(self._temporary.name)
@@ -41,9 +44,11 @@ class Database:
         While an empty field is null, DuckDB lets a row have spare empty fields, which would hide a shifted row.
         """
         types = ", ".join(f"'c{at}': 'VARCHAR'" for at in columns)
-        dialect = f"delim={literal(delimiter)}, quote='\"', escape='\"', nullstr=chr(1), skip={skip}, header=false"
-        plain = "auto_detect=false, compression='none', hive_partitioning=false, buffer_size=4000000"
-        return Relation(f"read_csv({file_literal(path)}, columns={{{types}}}, {dialect}, {plain})", columns)
+        dialect = f"delim={literal(delimiter)}, quote='\"', escape='\"', nullstr={_NEVER}, skip={skip}"
+        plain = "header=false, auto_detect=false, compression='none', hive_partitioning=false, buffer_size=8000000"
+        return Relation(
+            f"read_csv({file_literal(path)}, columns={{{types}}}, {dialect}, {plain})", columns, is_typed=False
+        )
 
 
 def literal(text: str) -> str:

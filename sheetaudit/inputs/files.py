@@ -7,7 +7,7 @@ import zipfile
 from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from sheetaudit.errors import InputError
 from sheetaudit.inputs.footer import TAIL_ROWS, body_length
@@ -17,23 +17,39 @@ from sheetaudit.model import limits
 if TYPE_CHECKING:
     from sheetaudit.inputs.database import Database
 
-_HASH_BLOCK = 1 << 22
+_HASH_BLOCK = 1 << 25
+
+
+class Digest(threading.Thread):
+    """A file's SHA-256, worked out beside the reading. As a daemon it does not hold up an error or Ctrl-C."""
+
+    def __init__(self, path: Path):
+        super().__init__(daemon=True)
+        self._path, self._outcome = path, cast(str | OSError, "")
+        self.start()
+
+    def run(self) -> None:
+        try:
+            # Large blocks, because each one waits its turn for the interpreter.
+            digest, buffer = hashlib.sha256(), memoryview(bytearray(min(_HASH_BLOCK, self._path.stat().st_size)))
+            with self._path.open("rb", buffering=0) as file:
+                while size := file.readinto(buffer):
+                    digest.update(buffer[:size])
+            self._outcome = digest.hexdigest()
+        except OSError as error:
+            self._outcome = error
+
+    def result(self) -> str:
+        self.join()
+        if isinstance(self._outcome, OSError):
+            raise self._outcome
+        return self._outcome
 
 
 class FileTable(Table):
     def __init__(self, path: Path, header: Sequence[str]):
         super().__init__(path.name, header)
-        self.path, self._digest = path, ""
-        # Hashing runs beside the counting. As a daemon it does not hold up an error or Ctrl-C.
-        self._hashing = threading.Thread(target=self._hash, daemon=True)
-        self._hashing.start()
-
-    def _hash(self) -> None:
-        self._digest = sha256_of(self.path)
-
-    def sha256(self) -> str:
-        self._hashing.join()
-        return self._digest
+        self.path = path
 
     def check_width(self, line: Line) -> None:
         """Refuse a damaged row. Only text can have one."""
@@ -62,14 +78,6 @@ class FileTable(Table):
 
 def _is_filled(line: Line) -> bool:
     return bool(line.cells) and (line.cells[0][:1].isalnum() or bool(line.filled))
-
-
-def sha256_of(path: Path) -> str:
-    digest, buffer = hashlib.sha256(), memoryview(bytearray(_HASH_BLOCK))
-    with path.open("rb", buffering=0) as file:
-        while size := file.readinto(buffer):
-            digest.update(buffer[:size])
-    return digest.hexdigest()
 
 
 def signature(path: Path) -> bytes:

@@ -13,6 +13,8 @@ def body_length(table: Table, tail: Sequence[Line]) -> int:
     start = len(tail)
     while start and _is_sparse(tail[start - 1]):
         start -= 1
+    if start == len(tail):
+        return start
     seen = {line.cell(0) for line in [*table.sample, *tail[:start]] if not _is_sparse(line)}
     for at in range(start, len(tail)):
         line = tail[at]

@@ -3,15 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-import duckdb
-
-from sheetaudit.errors import InputError
 from sheetaudit.inputs import headers
 from sheetaudit.inputs.database import Database
 from sheetaudit.inputs.dates import looks_like_date
 from sheetaudit.inputs.labels import spellings
 from sheetaudit.inputs.selectors import names_people
-from sheetaudit.inputs.table import Table
+from sheetaudit.inputs.table import Relation, Table
 
 MOST_VALUES = 30
 
@@ -39,11 +36,9 @@ def profile(table: Table, columns: Sequence[int], is_counts: bool) -> dict[int, 
 
 
 def _histograms(table: Table, columns: Sequence[int]) -> list[Counter[str]]:
-    histograms = ", ".join(f"histogram(coalesce(c{column}::VARCHAR, ''))" for column in columns)
+    def count(relation: Relation) -> list[Counter[str]]:
+        histograms = ", ".join(f"histogram({relation.text(column)})" for column in columns)
+        return [Counter(found or {}) for found in database.rows(f"SELECT {histograms} FROM {relation.sql}")[0]]
+
     with Database() as database:
-        for relation in table.relations(database, columns):
-            try:
-                return [Counter(found or {}) for found in database.rows(f"SELECT {histograms} FROM {relation.sql}")[0]]
-            except duckdb.InvalidInputException:
-                continue
-    raise InputError(f"{table.name} could not be read. Export it again.")
+        return table.query(database, columns, count)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.headers import familiarity
@@ -14,6 +14,7 @@ from sheetaudit.model.text import fold, tidy, words
 if TYPE_CHECKING:
     from sheetaudit.inputs.database import Database
 
+Result = TypeVar("Result")
 HEADER_SEARCH_ROWS = 100
 _SAMPLE_ROWS = 1000
 
@@ -37,6 +38,10 @@ class Relation(NamedTuple):
     sql: str
     columns: Sequence[int]
     numeric: frozenset[int] = frozenset()
+    is_typed: bool = True
+
+    def text(self, column: int) -> str:
+        return f"coalesce(c{column}::VARCHAR, '')" if self.is_typed else f"c{column}"
 
 
 class Table:
@@ -49,6 +54,7 @@ class Table:
     def __init__(self, name: str, header: Sequence[str]):
         self.name = tidy(name)
         self.header = [tidy(title) for title in header]
+        self._sampled: dict[int, list[str]] = {}
 
     def lines(self) -> Iterator[Line]:
         raise NotImplementedError
@@ -57,8 +63,13 @@ class Table:
         """Ways to read people's rows, the quickest first. A later one is tried if DuckDB refuses the one before."""
         raise NotImplementedError
 
-    def sha256(self) -> str:
-        return ""
+    def query(self, database: "Database", columns: Sequence[int], run: Callable[[Relation], Result]) -> Result:
+        for relation in self.relations(database, columns):
+            try:
+                return run(relation)
+            except database.REFUSALS as error:
+                refusal = str(error).splitlines()[0]
+        raise InputError(f"{self.name} could not be read ({refusal}). Export it again.")
 
     @cached_property
     def sample(self) -> list[Line]:
@@ -66,7 +77,9 @@ class Table:
 
     def sampled(self, column: int) -> list[str]:
         """The values that a column's first rows hold."""
-        return [cell for line in self.sample if (cell := line.cell(column).strip())]
+        if column not in self._sampled:
+            self._sampled[column] = [cell for line in self.sample if (cell := line.cell(column).strip())]
+        return self._sampled[column]
 
     def title(self, column: int) -> str:
         return self.header[column] or f"Column {column + 1}"
@@ -115,9 +128,9 @@ def find_header(lines: Sequence[Line], decisions: Decisions) -> tuple[int, int]:
     named = {fold(name) for name in _column_names(decisions)}
 
     def likeness(line: Line) -> int:
-        texts = {cell for cell in line.filled if not looks_numeric(cell)}
         if len(line.filled) < 2:
             return 0
+        texts = {cell for cell in line.filled if not looks_numeric(cell)}
         return len(texts) + 2 * sum(3 if fold(text) in named else familiarity(text) for text in texts)
 
     best = (0, 0)

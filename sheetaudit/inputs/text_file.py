@@ -36,7 +36,8 @@ class TextTable(FileTable):
         if any("\0" in text for text in top[:2]):
             raise _not_a_table(path)
         declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', top[0], re.IGNORECASE) if top else None
-        readings = {mark: list(_parse(top, mark, strict=False)) for mark in (declared[1] if declared else _DELIMITERS)}
+        marks = declared[1] if declared else [mark for mark in _DELIMITERS if mark in "".join(top)] or ","
+        readings = {mark: list(_parse(top, mark, strict=False)) for mark in marks}
         found = {mark: find_header(lines, decisions) for mark, lines in readings.items()}
         self.delimiter = max(found, key=lambda mark: found[mark][0])
         likeness, at = found[self.delimiter]

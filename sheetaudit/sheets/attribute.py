@@ -10,20 +10,12 @@ from sheetaudit.workbook.fields import Field, Live
 from sheetaudit.workbook.layout import Sheet
 from sheetaudit.workbook.references import Link
 
-_ROWS_PER_PAGE = 46
-
 
 def place(plan: Plan, sheet: Sheet, attribute: Attribute) -> None:
     plan.title(sheet, attribute.name, "More results and the workings stand to the right of each table.", status=True)
     plan.contents[sheet.name] = f"Rates, ratios and tests for each group by {attribute.name}."
-    page_top = 0
     for step in plan.process.steps:
-        top = sheet.row
         _place_step(plan, sheet, attribute, step)
-        # A group's row is nearly twice as tall as the others.
-        tall = plan.totals[attribute.name].size * (sheet.row - page_top) // (sheet.row - top)
-        if sheet.row - page_top + 0.7 * tall > _ROWS_PER_PAGE and step != plan.process.steps[0]:
-            sheet.breaks.append(page_top := top)
     sheet.row += 1
     sheet.line(HOW_TO_READ)
     sheet.frozen = (0, 1)
@@ -41,8 +33,9 @@ def _place_step(plan: Plan, sheet: Sheet, attribute: Attribute, step: Step) -> N
         applicants.but(formula=checks.base_of(step, "totals."), guard=NAMED),
         selected.but(formula=passed, guard=NAMED),
     ]
-    heading_row = sheet.row + 1
-    sheet.row += 3
+    sheet.section()
+    heading_row = sheet.row
+    sheet.row += 2
     table = sheet.table(totals.size, plan.scope_of(attribute.name))
     table.links["totals"] = Link(totals)
     impact_table.place(plan, table, attribute.name, step, columns)

@@ -16,8 +16,8 @@ _SETTINGS = (
         "small",
         "Small group",
         style="count",
-        meaning="A group with fewer people is marked. If it is also under 5 people or 2% of its table, it is set aside: "
-        "it keeps its figures and flag, but cannot be the top group.",
+        meaning="A group with fewer people is marked. If it is also under 5 people or 2% of its table, it is set "
+        "aside: it keeps its figures and flag, but cannot be the top group.",
     ),
     Field("min_share", "Minimum share", style="percent", meaning="A group under this share of its table is set aside."),
 )

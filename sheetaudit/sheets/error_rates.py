@@ -23,7 +23,7 @@ def place(plan: Plan, sheet: Sheet) -> None:
         sheet.printed_columns, sheet.text_columns = table.width, table.width - 1
         table.add(catalog.WORKINGS, head="workhead")
         sheet.row += 1
-        sheet.panel(catalog.DIFFERENCES, table)
+        sheet.panel([*catalog.DIFFERENCES, catalog.IS_SOLID], table)
         results = plan.book.results
         results["errors", attribute.name, ""] = results["error_summary", attribute.name, ""] = table
         plan.findings.append((catalog.UNEVEN_ERRORS, table, 1))
@@ -37,13 +37,12 @@ def place_calibration(plan: Plan, sheet: Sheet) -> None:
     sheet.portrait = True
     for block in plan.study.counts.blocks_of("bands"):
         name, bands = block.keys[0], len(block.labels(block.keys[1]))
-        if sheet.charts:
-            sheet.breaks.append(sheet.row)
         sheet.heading(name)
+        chart_row = sheet.room_for_chart()
         table = sheet.table(len(block.rows))
         table.links["block"] = Link(plan.block_table(block))
         labels = [
-            Field("group", name, "{block.label0}", width=34, length=max(map(len, block.labels(name)))),
+            Field("group", name, "{block.label0}", width=40, length=max(map(len, block.labels(name)))),
             Field("band", block.keys[1], "{block.label1}", width=22),
         ]
         counts = [plan.measure(measure).but(formula=f"{{block.{measure}}}") for measure in CALIBRATION]
@@ -54,4 +53,4 @@ def place_calibration(plan: Plan, sheet: Sheet) -> None:
         described = "Columns for the share who were qualified in each score band, one color for each group."
         title = "Share qualified, by score band"
         # A chart holds at most 255 series.
-        sheet.chart(Chart(title, described, table.area("band")._replace(height=bands), series[:255], "0%"))
+        sheet.charts[chart_row] = Chart(title, described, table.area("band")._replace(height=bands), series[:255], "0%")

@@ -35,7 +35,7 @@ def place_most_serious(plan: Plan, sheet: Sheet) -> None:
     sheet.line(catalog.HEADLINE)
     shown = min(MOST_SERIOUS, _most_sentences(plan))
     cells = [
-        sheet.line(Live(catalog.ranked(str(rank))), "text row", length=_length(plan)) for rank in range(1, shown + 1)
+        sheet.line(Live(catalog.ranked(str(rank))), "sentence", length=_length(plan)) for rank in range(1, shown + 1)
     ]
     if cells:
         _highlight(sheet, cells[0]._replace(height=shown))
@@ -55,8 +55,7 @@ def _place_all(plan: Plan, sheet: Sheet) -> None:
 
 
 def _most_sentences(plan: Plan) -> int:
-    """One group of each table is the top one, and has no sentence."""
-    return sum(size - (kind is catalog.COMPARISON) for kind, _, size in plan.findings)
+    return sum(size - kind.compares for kind, _, size in plan.findings)
 
 
 def _length(plan: Plan) -> int:

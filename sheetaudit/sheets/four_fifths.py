@@ -43,7 +43,7 @@ def place(plan: Plan, sheet: Sheet) -> None:
     threshold = THRESHOLD.but(name="threshold", formula="", style="share" if book.bare else "share input")
     impact_table.place(plan, table, name, step, typed, counts.columns_of(plan, rows, names), threshold)
     book.names.cells["threshold"] = table.cells["threshold"]
-    sheet.frozen = (1, 1)
+    sheet.frozen, sheet.one_page = (1, 1), len(rows) <= 8
 
     sheet.row += 1
     unknown = next((row for row in block.rows if row.labels == (NOT_RECORDED,)), Row((NOT_RECORDED,), (0, 0)))

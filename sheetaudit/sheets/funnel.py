@@ -61,7 +61,8 @@ def _place_stages(plan: Plan, sheet: Sheet) -> Scope:
 def _place_products(plan: Plan, sheet: Sheet, attribute: Attribute) -> None:
     keys, withdrawals = [step.key for step in plan.process.stage_steps], plan.process.withdrawals
     overall = plan.impact[attribute.name, END_TO_END]
-    sheet.row += 1
+    if attribute is not plan.study.counts.attributes[0]:
+        sheet.section()
     against = '{attribute_name}&IF({top_group}="","",": each rate ÷ that of "&{top_group})'
     sheet.line(Live(against), "text strong", overall, plan.book.label_length + len(attribute.name) + 25)
     table = sheet.table(overall.size, overall)

@@ -47,10 +47,15 @@ def place(
     sheet, has_reference = table.on, attribute in plan.study.references
     is_adverse = plan.process.adverse and step in plan.process.stage_steps
     printed = [*counts, *(worded(item, step) for item in catalog.RESULTS), *catalog.ADVERSE * is_adverse]
+    if not counts[0].formula:
+        printed[printed.index(catalog.READING)] = catalog.READING_BESIDE_COUNTS
     table.add(printed, values)
     sheet.printed_columns, sheet.text_columns = max(sheet.printed_columns, table.width), KEY_COLUMNS
     table.add(catalog.MORE_RESULTS)
-    table.add(catalog.against(has_reference, catalog.WORKINGS), {"number": range(1, table.size + 1)}, "workhead")
+    workings = catalog.against(has_reference, catalog.WORKINGS)
+    if plan.study.blank:
+        workings[workings.index(catalog.STATUS)] = catalog.STATUS_ONCE_TYPED
+    table.add(workings, {"number": range(1, table.size + 1)}, "workhead")
     table.add_total("All groups", printed)
     sheet.row += 1
     top = sheet.row
@@ -65,7 +70,8 @@ def place(
     for name, formula in (catalog.BESIDE_WITH_REFERENCE if has_reference else catalog.BESIDE).items():
         at = (table.cells[name].top, beside)
         sheet.spans[at] = KEY_COLUMNS + 1 - beside
-        sheet.put(at, Live(formula), "note indented", table, 2 * plan.book.label_length + 50)
+        names = min(table.size - 2, 8) if name == "groups_flagged" else 2 * (name == "disparate_impact_ratio")
+        sheet.put(at, Live(formula), "note indented", table, names * plan.book.label_length + 50)
     _highlight(sheet, table, threshold.name)
     plan.impact[attribute, step.key] = table
     plan.book.results["impact", attribute, step.key] = plan.book.results["summary", attribute, step.key] = table

@@ -16,17 +16,15 @@ def place(plan: Plan, sheet: Sheet) -> None:
     plan.status(sheet, checks.overall(plan.study.blank, "in the yellow cells of the Counts sheet"))
     sheet.heading("Findings")
     findings.place_most_serious(plan, sheet)
-    sheet.heading("The lowest ratio in each table")
-    _place_overview(plan, sheet)
-    if len(plan.impact) > 5:
-        sheet.breaks.append(sheet.row)
     if len(plan.process.steps) > 1:
         sheet.chart(_ratios_by_step(plan))
     else:
         sheet.chart(group_chart.chart(plan, [table for each, _, table in plan.tables() if len(each.parts) == 1]))
     if plan.process.funnel:
         sheet.chart(funnel.chart(plan))
-    sheet.one_page = not sheet.breaks
+    sheet.heading("The lowest ratio in each table")
+    _place_overview(plan, sheet)
+    sheet.one_page = len(plan.impact) <= 6
     sheet.line(HOW_TO_READ)
     _place_links(plan, sheet)
 
@@ -55,7 +53,7 @@ def _place_overview(plan: Plan, sheet: Sheet) -> None:
     for attribute, step, table in plan.tables():
         longest = max([plan.book.label_length * bool(plan.study.decisions.spare), *map(len, attribute.groups)])
         lengths = {"table": len(attribute.name) + len(step.name) + 2, "lowest": longest + 17, "top": longest + 17}
-        lengths["caution"] = 36 if table.size < 3 else 64 + longest
+        lengths["caution"] = 36 if table.size < 3 else 64 + min(catalog.ROOM_FOR_NAMES, longest * (table.size - 2))
         columns = [item.but(length=lengths.get(item.name, 0)) for item in catalog.OVERVIEW]
         rows.append(sheet.table(1, table, header=not rows).add(columns))
         impact_table.highlight_flags(rows[-1], "verdict")

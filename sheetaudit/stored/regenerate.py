@@ -9,7 +9,7 @@ from typing import Any
 
 from sheetaudit.errors import InputError, plural
 from sheetaudit.inputs.assemble import study_of
-from sheetaudit.inputs.files import sha256_of
+from sheetaudit.inputs.files import Digest
 from sheetaudit.inputs.labels import Labels
 from sheetaudit.model.counts import NOT_RECORDED, Block, Counts, Row
 from sheetaudit.model.decisions import OPTIONS, Decisions
@@ -67,7 +67,7 @@ def _typed_source(path: Path, built: Study, counts: Counts) -> Source:
             if note[0] not in (READ_AS, ALSO) and not (note[0] == SCORES and "median" in note[1])
         ]
     rows = sum(any(row.counts) or set(row.labels) != {NOT_RECORDED} for block in counts.blocks for row in block.rows)
-    return Source(path.name, sha256_of(path), rows, {}, tuple(notes))
+    return Source(path.name, Digest(path).result(), rows, {}, tuple(notes))
 
 
 def _relabeled(path: Path, typed: Typed, decisions: Decisions) -> tuple[Counts, list[Note]]:

@@ -25,7 +25,7 @@ class Mistake(NamedTuple):
 
 
 def readings(table: list[Tally], is_group: Sequence[bool], threshold: Fraction) -> Iterator[Reading]:
-    """With every group; without those under 2%; as sheetaudit chooses; and with people of unknown category as a group."""
+    """With every group; without those under 2%; as sheetaudit chooses; and with the unknown as a group."""
     known = [row for row, counts in zip(table, is_group, strict=True) if counts]
     every, shares = Decisions(small=0, threshold=threshold), Decisions(small=0, min_share=Fraction(1, 50))
     # The 2% may be of everyone, recorded or not.

@@ -7,7 +7,7 @@ from sheetaudit.workbook.layout import Chart
 from sheetaudit.workbook.references import Area, sheet_prefix
 
 _FONT = {"name": "Calibri", "size": 9, "color": styles.INK}
-_MOST_LABELS = 24
+_MOST_LABELS = 16
 
 
 def draw(workbook: Any, chart: Chart) -> Any:
@@ -16,11 +16,13 @@ def draw(workbook: Any, chart: Chart) -> Any:
     labeled = chart.categories.height * (1 if chart.overlapping else len(bars)) <= _MOST_LABELS
     # A chart draws words as zero. Zero gets no label, so that "undefined" never reads as 0.
     labels = {"value": labeled, "num_format": f"{chart.number_format};;;", "font": _FONT}
+    if not chart.horizontal:  # clear of the threshold's line
+        labels |= {"position": "inside_base", "font": _FONT | {"color": "#FFFFFF", "bold": True}}
     for number, series in enumerate(chart.series):
         data = {"name": _cells(series.name), "categories": _cells(chart.categories), "values": _cells(series.values)}
         if series.role == "line":
             line = workbook.add_chart({"type": "line"})
-            line.add_series(data | {"line": {"color": styles.RED, "width": 1.5, "dash_type": "dash"}})
+            line.add_series(data | {"line": {"color": styles.AMBER, "width": 2, "dash_type": "dash"}})
             drawn.combine(line)
         else:
             color = styles.RED if series.role == "flagged" else styles.SERIES[number % len(styles.SERIES)]

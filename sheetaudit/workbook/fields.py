@@ -27,6 +27,7 @@ class Field:
     bare: str = ""  # stands for guard and formula together where the data need no guard
     total: str = ""  # the formula of the row under the column
     live_label: str = ""
+    names_in_label: int = 0  # how many groups the live label names, to leave room for
     width: float = 11
     length: int = 0  # the longest text to leave room for
 

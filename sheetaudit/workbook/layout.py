@@ -58,7 +58,7 @@ class Sheet:
     widths: dict[int, float] = field(default_factory=dict)
     links: dict[Position, Area] = field(default_factory=dict)
     charts: dict[int, Chart] = field(default_factory=dict)
-    breaks: list[int] = field(default_factory=list)
+    sections: list[int] = field(default_factory=list)
     highlights: list[tuple[Pending, str]] = field(default_factory=list)
     pending: list[Pending] = field(default_factory=list)
 
@@ -99,8 +99,13 @@ class Sheet:
             return self.place(at, content, scope or self.book.names)
         return self.put(at, content, style, scope, length)
 
-    def heading(self, text: str, scope: Scope | None = None) -> None:
+    def section(self) -> None:
+        """A blank row, after which a page may start."""
         self.row += 1
+        self.sections.append(self.row)
+
+    def heading(self, text: str, scope: Scope | None = None) -> None:
+        self.section()
         self.line(text, "heading", scope)
 
     def panel(
@@ -110,7 +115,7 @@ class Sheet:
         top, left = at or (self.row, 0)
         for row, item in enumerate(fields, top):
             label = Live(item.live_label) if item.live_label else item.label
-            length = len(item.label) + item.live_label.count("_group}") * self.book.label_length * bool(item.live_label)
+            length = len(item.label) + max(0, item.names_in_label * (self.book.label_length - 10))
             self.put((row, left), label, "aside" if at else "text", scope, length)
             self.place((row, left + (3 if at else 1)), item, scope, values.get(item.name))
             self.row = max(self.row, row + 1)
@@ -121,8 +126,12 @@ class Sheet:
         return table
 
     def chart(self, chart: Chart) -> None:
-        self.charts[self.row + 1] = chart
-        self.row += CHART_ROWS + 1
+        self.section()
+        self.charts[self.room_for_chart()] = chart
+
+    def room_for_chart(self) -> int:
+        self.row += CHART_ROWS
+        return self.row - CHART_ROWS
 
     def highlight(self, area: Area, condition: str, style: str, scope: Scope) -> None:
         self.highlights.append((Pending(condition, scope, area), style))
@@ -155,10 +164,12 @@ class Table(Scope):
         for item in fields:
             column = self.columns[item.name] = self.width
             self.width += 1
-            sheet.widths[column] = max(item.width, sheet.widths.get(column, 0))
+            # A heading of the workings should not make the whole header tall.
+            width = max(item.width, len(item.label) * 0.62 if head == "workhead" else 0)
+            sheet.widths[column] = max(width + 1, sheet.widths.get(column, 0))  # 1 for the indent
             if self.header:
                 label = Live(item.live_label) if item.live_label else item.label
-                side = " left" if item.style.startswith(("text", "small")) else ""
+                side = {"text": " left", "piece": " left", "small": " left indented"}.get(item.style.split()[0], "")
                 sheet.put((self.top - 1, column), label, head + side, self, len(item.label))
             cells = [(row, column) for row in range(self.top, self.top + self.size)]
             style = f"{item.style} row"
@@ -179,7 +190,7 @@ class Table(Scope):
         self.on.row += 1
         for item in fields:
             content = Live(item.total) if item.total else label if item.name == "group" else None
-            area = self.on.put((row, self.columns[item.name]), content, f"{item.style} total", self)
+            area = self.on.put((row, self.columns[item.name]), content, f"{item.style.split()[0]} total", self)
             self.cells[f"total_{item.name}"] = area
 
 

@@ -3,14 +3,14 @@
 from typing import Any
 
 INK, GRAY, NAVY, RED = "#1F2933", "#5F6B76", "#24405E", "#A8271B"
-RULE, PALE = "#D5DAE0", "#EEF1F5"
-SERIES = ("#24405E", "#6F9BC4", "#B9CCDD", "#4F8A7B", "#C9A24B", "#8A6FA8", "#8C949C", "#7A5C44")
+RULE, PALE, AMBER = "#D5DAE0", "#EEF1F5", "#E09A1B"
+SERIES = ("#24405E", "#4F86B8", "#4F8A7B", "#8A6FA8", "#7C858E", "#B08D3C", "#9FBBD4", "#7A5C44")
 FONT = {"font_name": "Calibri", "font_size": 10, "font_color": INK, "valign": "vcenter"}
 
 
 def _number(pattern: str) -> dict[str, Any]:
     # Words stand where a number is undefined, and must not be cut off.
-    return {"num_format": pattern, "align": "right", "shrink": True}
+    return {"num_format": pattern, "align": "right", "indent": 1, "shrink": True}
 
 
 _WORDS: dict[str, dict[str, Any]] = {
@@ -19,7 +19,7 @@ _WORDS: dict[str, dict[str, Any]] = {
     "piece": {"font_size": 9, "font_color": GRAY, "align": "left"},
     "record": {"font_size": 8, "font_color": GRAY},
     "aside": {"font_color": GRAY, "font_size": 9, "indent": 1},
-    "word": {"align": "right", "shrink": True},
+    "word": {"align": "right", "indent": 1, "shrink": True},
     "count": _number("#,##0"),
     "index": _number("0"),
     "amount": _number("#,##0.0"),
@@ -36,11 +36,12 @@ _WORDS: dict[str, dict[str, Any]] = {
     "note": {"text_wrap": True, "font_color": GRAY, "font_size": 9},
     "status": {"text_wrap": True, "bg_color": PALE, "indent": 1},
     "strong": {"bold": True},
-    "head": {"bold": True, "text_wrap": True, "align": "right", "font_color": "#FFFFFF", "bg_color": NAVY},
-    "workhead": {"bold": True, "text_wrap": True, "align": "right", "font_color": INK, "bg_color": RULE},
-    "left": {"align": "left"},
+    "head": {"bold": True, "text_wrap": True, "align": "right", "indent": 1, "font_color": "#FFFFFF", "bg_color": NAVY},
+    "workhead": {"bold": True, "text_wrap": True, "align": "right", "indent": 1, "font_color": INK, "bg_color": RULE},
+    "left": {"align": "left", "indent": 0},
     "indented": {"indent": 1},
     "row": {"bottom": 1, "bottom_color": RULE},
+    "sentence": {"text_wrap": True, "bottom": 2, "bottom_color": "#FFFFFF"},
     "total": {"bold": True, "bg_color": PALE},
     "link": {"font_color": "#1A5FA8", "underline": 1},
     "typed": {"num_format": "@"},

@@ -1,7 +1,6 @@
 """A laid-out book as an .xlsx file, without results yet."""
 
-import math
-from collections import defaultdict
+import io
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -9,21 +8,22 @@ from typing import Any
 
 import xlsxwriter
 
-from sheetaudit.workbook import charts, styles
-from sheetaudit.workbook.layout import CHART_ROWS, Book, Sheet
+from sheetaudit.workbook import charts, geometry, styles
+from sheetaudit.workbook.layout import Book, Sheet
+from sheetaudit.workbook.plain_formulas import PlainFormulaWorksheet
 from sheetaudit.workbook.references import resolve, sheet_prefix
 
 Formats = Callable[[str], Any]
 _ALLOWED = dict.fromkeys(("format_cells", "format_columns", "format_rows", "autofilter", "objects"), True)
-_ROW_POINTS, _LINE_POINTS, _TALLEST = 16.5, 13, 409
 _LETTER_PAPER = 1
 
 
 def write(book: Book, path: Path) -> None:
-    workbook = xlsxwriter.Workbook(path, {"in_memory": True})
+    content = io.BytesIO()
+    workbook = xlsxwriter.Workbook(content, {"in_memory": True})
     workbook.set_properties({"title": book.title, "comments": "Built by sheetaudit"})
     formats = cache(lambda style: workbook.add_format(styles.properties(style)))
-    pages = [workbook.add_worksheet(sheet.name) for sheet in book.sheets]
+    pages = [workbook.add_worksheet(sheet.name, PlainFormulaWorksheet) for sheet in book.sheets]
     for sheet, page in zip(book.sheets, pages, strict=True):
         _write_cells(sheet, page, formats)
         _size(sheet, page)
@@ -35,12 +35,13 @@ def write(book: Book, path: Path) -> None:
             _must(page.conditional_format(*area.corners, rule))
         for row, chart in sheet.charts.items():
             drawn = charts.draw(workbook, chart)
-            pixels = sum(7 * sheet.widths[column] + 5 for column in range(sheet.last_text_column + 1))
-            drawn.set_size({"width": min(pixels - 4, 1100), "height": (CHART_ROWS - 0.5) * _ROW_POINTS * 4 / 3})
+            drawn.set_size(geometry.chart_size(sheet))
             _must(page.insert_chart(row, 0, drawn, {"description": chart.description, "object_position": 2}))
     for name, area in book.bookmarks.items():
         _must(workbook.define_name(name, f"={sheet_prefix(area.sheet)}{area.absolute}"))
     workbook.close()
+    # Written here, so that a full disk is an ordinary OSError.
+    path.write_bytes(content.getvalue())
 
 
 def _must(status: int | None) -> None:
@@ -66,30 +67,17 @@ def _write_cells(sheet: Sheet, page: Any, formats: Formats) -> None:
             _must(page.write_string(*at, value, look))
         else:
             _must(page.write_number(*at, value, look))
-    for at, formula in sheet.formulas.items():
-        _must(page.write_formula(*at, formula, formats(sheet.styles[at])))
+    page.write_plain_formulas(sheet.formulas, lambda at: formats(sheet.styles[at]))
 
 
 def _size(sheet: Sheet, page: Any) -> None:
-    """Spreadsheets do not refit a row when a formula's text grows, so each gets the room that it may need."""
-    page.set_default_row(_ROW_POINTS)
+    page.set_default_row(geometry.ROW_POINTS)
     for column, width in sheet.widths.items():
         page.set_column(column, column, width)
-
-    @cache
-    def points(left: int, right: int, style: str, length: int) -> float:
-        look = styles.properties(style)
-        characters = sum(sheet.widths.get(column, 8) for column in range(left, right + 1)) - look.get("indent", 0)
-        per_line = characters * (1 if look.get("bold") else 1.12) * 11 / look["font_size"] - 2
-        lines = math.ceil(length / max(per_line, 4)) if look.get("text_wrap") else 1
-        return float(min(_TALLEST, lines * _LINE_POINTS * look["font_size"] / 10 + 3.5))
-
-    heights: dict[int, float] = defaultdict(lambda: _ROW_POINTS)
-    for at, length in sheet.lengths.items():
-        heights[at[0]] = max(heights[at[0]], points(at[1], sheet.right_edge(at), sheet.styles[at], length))
+    heights = geometry.row_heights(sheet)
     for row, height in heights.items():
-        if height > _ROW_POINTS:
-            page.set_row(row, height)
+        page.set_row(row, height)
+    page.set_h_pagebreaks(geometry.page_breaks(sheet, heights))
 
 
 def _validate(sheet: Sheet, page: Any) -> None:
@@ -112,12 +100,12 @@ def _set_up(sheet: Sheet, page: Any) -> None:
         page.freeze_panes(*sheet.frozen)
     if sheet.filtered:
         page.autofilter(*sheet.filtered.corners)
-        page.repeat_rows(sheet.filtered.top)
+    if sheet.frozen[0] > 1 and not sheet.sections:
+        page.repeat_rows(sheet.frozen[0] - 1)
     if not sheet.portrait:
         page.set_landscape()
     page.set_paper(_LETTER_PAPER)
-    page.set_margins(0.5, 0.5, 0.6, 0.7)
+    page.set_margins(*geometry.MARGINS)
     page.print_area(0, 0, (sheet.printed_rows or sheet.row) - 1, sheet.last_column)
     page.fit_to_pages(1, int(sheet.one_page))
-    page.set_h_pagebreaks(sheet.breaks)
     page.set_footer("&L&8&A&R&8Page &P of &N")

@@ -126,7 +126,7 @@ class Coding:
 
     def _other_columns(self) -> None:
         roles, raw = self._roles, self._raw
-        if roles.id is not None and raw.database.rows(f"SELECT 1 FROM raw WHERE id = '' AND {self.kept} LIMIT 1"):
+        if roles.id is not None and raw.first("1", f"id = '' AND {self.kept}"):
             advice = f'is no id, so the row cannot be matched. Fill it in, or add --exclude "{self._title(roles.id)}="'
             raise raw.refuse("id", "", advice)
         if roles.by is not None:
@@ -147,9 +147,7 @@ class Coding:
             )
         if roles.score is not None:
             self.columns["score"] = "score"
-            for (value,) in raw.database.rows(
-                f"SELECT bad_score FROM raw WHERE NOT isfinite(score) AND {self.kept} LIMIT 1"
-            ):
+            for value in raw.first("bad_score", f"bad_score IS NOT NULL AND {self.kept}") or ():
                 advice = (
                     "is not a number. Correct it, leave it blank, or add --exclude "
                     f'"{self._title(roles.score)}={value[:40]}"'
@@ -187,7 +185,7 @@ class Coding:
                 weights[value] = notation.count(value)
             except ValueError as problem:
                 raise self._raw.refuse(f"v{column}", value, str(problem)) from None
-        self.columns["weight"] = coded(f"v{column}", weights)
+        self.columns["weight"] = coded(f"v{column}", weights, "BIGINT")
 
     @property
     def is_adverse(self) -> bool:

@@ -93,12 +93,10 @@ def count(database: Database, table: Table, roles: Roles, decisions: Decisions, 
 
 
 def _define_people(database: Database, coding: Coding, roles: Roles) -> None:
-    """`people` has the coded columns, `n` rows and `people` persons, and the `reason` that they are left out, if any."""
+    """`people` has the coded columns, `n` rows and `people` persons, and any `reason` for leaving them out."""
     names = list(coding.columns)
-    rows = (
-        "SELECT n, "
-        f"{'id, ' * (roles.id is not None)}{', '.join(f'{sql} AS {name}' for name, sql in coding.columns.items())} FROM raw WHERE {coding.kept}"
-    )
+    coded = ", ".join(f"{sql} AS {name}" for name, sql in coding.columns.items())
+    rows = f"SELECT n, {'id, ' * (roles.id is not None)}{coded} FROM raw WHERE {coding.kept}"
     source = f"SELECT *, n{' * weight' * (roles.count is not None)} AS people FROM ({rows})"
     if roles.id is not None:
         if coding.has_blank_strata:
@@ -107,8 +105,7 @@ def _define_people(database: Database, coding: Coding, roles: Roles) -> None:
             rows = f"SELECT * REPLACE ({filled} AS stratum) FROM ({rows}) WINDOW application AS (PARTITION BY id)"
         merged = ", ".join(f"{_across_rows(name)} AS {name}" for name in names)
         source = (
-            f"SELECT sum(n)::BIGINT AS n, 1 AS people, {merged} FROM ({rows}) GROUP BY "
-            f"id{', stratum' * ('stratum' in names)}"
+            f"SELECT count(*) AS n, 1 AS people, {merged} FROM ({rows}) GROUP BY id{', stratum' * ('stratum' in names)}"
         )
     after = len(roles.filters)
     tests = [f"WHEN NOT {name} THEN {number}" for name, number in coding.required.items()]

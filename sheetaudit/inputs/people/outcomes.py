@@ -6,7 +6,8 @@ from enum import IntEnum
 from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs import headers, values
 from sheetaudit.inputs.dates import looks_like_date
-from sheetaudit.inputs.people.raw import A_DATE, Seen
+from sheetaudit.inputs.people.raw import Seen
+from sheetaudit.inputs.people.reducing import A_DATE
 from sheetaudit.inputs.selectors import matching, same
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.text import tidy, words

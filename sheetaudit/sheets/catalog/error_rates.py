@@ -2,11 +2,12 @@
 
 from sheetaudit.sheets.catalog.findings import NO_FINDING, Finding
 from sheetaudit.sheets.catalog.impact import NAMED
-from sheetaudit.sheets.catalog.phrases import CHECK_COUNTS, UNDEFINED, out_of, percent
+from sheetaudit.sheets.catalog.phrases import CHECK_COUNTS, UNDEFINED, out_of, percent, yes_if
 from sheetaudit.workbook.fields import Field
 
 # No rule sets a line for error rates. This one only decides when a sentence is raised.
 WIDE_SPREAD = 0.1
+_PARTS = (("tpr", "tp", "fn"), ("fpr", "fp", "tn"))
 
 ABOUT = (
     "Equal selection rates can hide unequal errors. A finding is raised when a true positive rate is below the "
@@ -64,6 +65,16 @@ WORKINGS = (
     _eligible("fpr"),
     *(
         Field(
+            f"solid_{rate}",
+            f"{rate.upper()}, if enough people",
+            f"{{eligible_{rate}}}",
+            "percent",
+            guard=f"N({{{part}}})+N({{{rest}}})>={{small}}",
+        )
+        for rate, part, rest in _PARTS
+    ),
+    *(
+        Field(
             f"{rate}_text",
             f"{rate.upper()}, in words",
             f'{{group}}&" "&{percent(f"{{{rate}}}")}&" ("&{out_of(f"{{{part}}}", f"{{{part}}}+{{{rest}}}")}'
@@ -72,7 +83,7 @@ WORKINGS = (
             guard=f"ISNUMBER({{{rate}}})",
             width=50,
         )
-        for rate, part, rest in (("tpr", "tp", "fn"), ("fpr", "fp", "tn"))
+        for rate, part, rest in _PARTS
     ),
 )
 DIFFERENCES = (
@@ -112,6 +123,14 @@ DIFFERENCES = (
 )
 
 
+_SOLID = (
+    f"OR(ROUND(MAX({{solid_tpr:all}})-MIN({{solid_tpr:all}}),14)>={WIDE_SPREAD},"
+    f"ROUND(MAX({{solid_fpr:all}})-MIN({{solid_fpr:all}}),14)>={WIDE_SPREAD},"
+    "MIN({solid_tpr:all})<{threshold}*MAX({solid_tpr:all}))"
+)
+IS_SOLID = Field("solid", "Also without the smallest groups", yes_if(_SOLID), "word", guard='{uneven}="yes"')
+
+
 def _range_of(rate: str, spread: str, who: str) -> str:
     rates = f"{{eligible_{rate}:all}}"
     low, high = (f"INDEX({{{rate}_text:all}},MATCH({end}({rates}),{rates},0))" for end in ("MIN", "MAX"))
@@ -120,9 +139,9 @@ def _range_of(rate: str, spread: str, who: str) -> str:
 
 
 UNEVEN_ERRORS = Finding(
-    "Uneven error rates are 8 where no selection rate is flagged, and otherwise 6.",
+    "Uneven error rates are 8 where no selection rate is flagged, otherwise 6, and 3 if they rest on few people.",
     f"{{uneven}}<>{UNDEFINED}",
-    'IF({uneven}="yes",IF({groups_flagged}=0,8,6),0)',
+    'IF({uneven}="no",0,IF({solid}="no",3,IF({groups_flagged}=0,8,6)))',
     "IF(ISNUMBER({lowest_tpr_ratio}),{lowest_tpr_ratio},1)",
     (
         f'IF({{uneven}}="no","{NO_FINDING}. Error rates by ",IF({{groups_flagged}}=0,'

@@ -17,6 +17,7 @@ class Finding(NamedTuple):
     level: str
     ratio: str  # the lower it is, the earlier the sentence stands within its level
     pieces: tuple[str, ...]
+    compares: bool = False  # with the top group, which so has no sentence of its own
 
     def fields(self, length: int) -> list[Field]:
         names = [f"piece{number}" for number in range(1, len(self.pieces) + 1)]
@@ -65,6 +66,7 @@ COMPARISON = Finding(
         f'TRIM(IF({{z}}="","","z = "&{decimal("ABS({z})", 2)}&", "&{_DEVIATIONS}&")")&{{cautions}})&"."',
         f'"Base: "&{RECORDED_TEXT}&"."',
     ),
+    compares=True,
 )
 
 

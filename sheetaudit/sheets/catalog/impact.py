@@ -66,9 +66,10 @@ READING = Field(
     otherwise=(
         f'IF({{status}}="counted",IF({HAS_TOP},"no ratio: the top rate is 0","no group to compare with"),{{status}})'
     ),
-    width=46,
-    length=105,
+    width=48,
+    length=110,
 )
+READING_BESIDE_COUNTS = READING.but(otherwise=f'IF({{row_check}}<>"",{{row_check}},{READING.otherwise})')
 EXTRA_NEEDED = Field(
     "extra_needed",
     "Short of the line by",
@@ -99,12 +100,12 @@ POOLED_RATE = Field(
 
 _ONE_PERSON = Field(
     "ratio_one_more",
-    "Ratio, one more selected",
+    "Ratio with one more",
     "MIN({selected}+1,{applicants})/{applicants}/{top_rate}",
     "ratio",
     "The ratio if one more person in this group were selected, with the top rate held.",
     guard=COMPARED,
-    width=9,
+    width=10,
 )
 _Z = Field(
     "z",
@@ -128,7 +129,7 @@ RESULTS = (
     _ONE_PERSON,
     _ONE_PERSON.but(
         name="ratio_one_fewer",
-        label="Ratio, one fewer selected",
+        label="Ratio with one fewer",
         formula="MAX({selected}-1,0)/{applicants}/{top_rate}",
         meaning="The ratio if one fewer were selected, with the top rate held.",
     ),
@@ -222,6 +223,7 @@ STATUS = Field(
     "Whether the row has a rate. No rate is given while any check fails.",
     guard=NAMED,
 )
+STATUS_ONCE_TYPED = STATUS.but(guard=f"AND({NAMED},{{anyone}}+{{problems}}>0)")
 SIZE_IF_TOP = Field(
     "size_if_top",
     "Size, if it has the top rate",
@@ -338,7 +340,7 @@ WORKINGS = (
         name="evidence",
         label="Test, in words",
         formula='IF({p_value}>={alpha},"could be chance",IF({comparisons}=1,"significant",IF({p_adjusted}<{alpha},'
-        '"significant, even allowing for ","significant alone, but not allowing for ")&{groups}&" groups"))',
+        '"significant, even allowing for ","significant alone, but not after allowing for ")&{groups}&" groups"))',
         meaning="Significant means that p is below alpha.",
         guard=COMPARED,
     ),
@@ -448,7 +450,8 @@ def of_lowest(column: str) -> str:
 
 def _about_lowest(name: str, label: str, live_label: str, style: str) -> Field:
     live = f'IF({HAS_LOWEST},{live_label},"{label}")'
-    return Field(f"lowest_{name}", label, of_lowest(name), style, guard=HAS_LOWEST, otherwise=NO_VALUE, live_label=live)
+    item = Field(f"lowest_{name}", label, of_lowest(name), style, guard=HAS_LOWEST, otherwise=NO_VALUE)
+    return item.but(live_label=live, names_in_label=live_label.count("_group}"))
 
 
 THRESHOLD = Field("threshold_shown", "Threshold (four-fifths)", "{threshold}", "share")

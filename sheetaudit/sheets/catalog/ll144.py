@@ -17,7 +17,7 @@ AUDITOR = (
     "A bias audit must be done by an independent auditor. This page is the arithmetic for one, and is not itself an "
     "audit or legal advice. If test data were used, say above why, and how they were made."
 )
-JUSTIFICATION = Field("justification", "Justification, if set aside", style="small typed input", width=26)
+JUSTIFICATION = Field("justification", "Justification, if set aside", style="small typed input", width=34)
 
 
 def columns(step: str, base: str, passed: str) -> list[Field]:

@@ -1,4 +1,4 @@
-"""Adding typed counts up by group. Names are matched with =, since SUMIF reads <40 as a condition and A* as a pattern."""
+"""Adding counts up by group. Names are matched with =, as SUMIF reads <40 as a condition and A* as a pattern."""
 
 from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.sheets.catalog.impact import NAMED

@@ -261,6 +261,7 @@ POOLING_RESULT = Finding(
         f'&")","")&": "&{whole("{favor_group}")}&" for this group, "&{whole("{favor_top}")}&" against"&{{cautions}}&"."'
         '&IF({differ}="yes"," The strata differ too much to pool: read them one by one.","")',
     ),
+    compares=True,
 )
 
 

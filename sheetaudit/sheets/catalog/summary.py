@@ -4,6 +4,7 @@ from sheetaudit.sheets.catalog.impact import HAS_LOWEST, NO_VALUE, of_lowest
 from sheetaudit.sheets.catalog.phrases import out_of
 from sheetaudit.workbook.fields import Field
 
+ROOM_FOR_NAMES = 70
 OVERVIEW = (
     Field("table", "Table", "{table_name}", guard='{step_name}<>""', width=21),
     Field(
@@ -23,7 +24,8 @@ OVERVIEW = (
         "caution",
         "Caution",
         f'MID(IF({HAS_LOWEST},{of_lowest("cautions")},"")&IF({{flagged_aside:first}}="","",'
-        '"; flagged but set aside: "&MID({flagged_aside:first},3,2000)),3,2000)',
+        f'IF(LEN({{flagged_aside:first}})>{ROOM_FOR_NAMES},"; several groups set aside are flagged: see the sheet",'
+        '"; flagged but set aside: "&MID({flagged_aside:first},3,2000))),3,2000)',
         "small",
         width=28,
     ),
