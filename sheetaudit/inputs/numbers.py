@@ -75,4 +75,5 @@ def for_measurements(texts: Iterable[str], european: bool) -> Notation:
     def only_groups(mark: str) -> bool:
         return all(re.fullmatch(grouped(mark), value) for value in values if mark in value)
 
+    european = european or any(re.search(r"\d[. ]\d{3},\d", value) for value in values)
     return Notation(commas=not european and only_groups(","), points=european and only_groups("."))

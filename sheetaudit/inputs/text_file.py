@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from sheetaudit.errors import InputError, quoted
+from sheetaudit.errors import InputError, plural, quoted
 from sheetaudit.inputs.files import FileTable
 from sheetaudit.inputs.footer import TAIL_ROWS, body_length
 from sheetaudit.inputs.table import HEADER_SEARCH_ROWS, Line, Relation, find_header, header_at
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from sheetaudit.inputs.database import Database
 
 _DELIMITERS = ",;\t|"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BLOCK = 1 << 18
 _LONGEST_CELL = 2_000_000
 
@@ -33,7 +34,7 @@ class TextTable(FileTable):
         self.encoding = _named_encoding(decisions.encoding) if decisions.encoding else _encoding_of(path)
         csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
         top = list(islice(self._text(), HEADER_SEARCH_ROWS))
-        if any("\0" in text for text in top[:2]):
+        if "".join(top).count("\0") > len(top):
             raise _not_a_table(path)
         declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', top[0], re.IGNORECASE) if top else None
         marks = declared[1] if declared else [mark for mark in _DELIMITERS if mark in "".join(top)] or ","
@@ -92,7 +93,7 @@ class TextTable(FileTable):
                 else "It is cut short"
             )
             raise InputError(
-                f"{self.place(line)} has {len(line.cells)} fields, where the header has {self._width}. "
+                f"{self.place(line)} has {plural(len(line.cells), 'field')}, where the header has {self._width}. "
                 f"{cause}. Correct the line, or export the file again."
             )
 
@@ -143,7 +144,7 @@ def _encoding_of(path: Path) -> str:
     """Plain ASCII tells nothing, so the detector gets the first stretch that is anything else."""
     with path.open("rb") as file:
         block = file.read(_BLOCK)
-        while block.isascii() and b"\0" not in block[:4]:
+        while block.isascii():
             if not (block := file.read(_BLOCK)):
                 return "utf-8"
         is_whole = len(block) < _BLOCK
@@ -151,8 +152,9 @@ def _encoding_of(path: Path) -> str:
 
     # Ending after an even number of bytes and an ASCII one cuts no character in two.
     end = len(block) if is_whole else next((at for at in range(len(block), 0, -2) if block[at - 1] < 0x80), 0)
-    candidates = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-    best = from_bytes(block[:end], cp_isolation=candidates, threshold=1, preemptive_behaviour=False).best()
+    fitting = from_bytes(block[:end], cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    # Almost any bytes are valid Windows-1252, so it comes last.
+    best = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if best is None:
         raise _not_a_table(path)
     return _named_encoding(best.encoding)

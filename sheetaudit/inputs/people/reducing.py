@@ -49,7 +49,10 @@ def _day(text: str, sampled: list[str]) -> str:
 
 def _score(text: str, notation: numbers.Notation) -> str:
     """Null for a blank, and not finite for what is not a number."""
-    bare = f"CASE WHEN contains({text}, '%') THEN rtrim({text}, '% ') ELSE {text} END"
+    # A percent sign goes, as do spaces that set off thousands.
+    spaces = r"[ \x{00a0}\x{202f}]"
+    bare = rf"regexp_replace({text}, '{spaces}*%{spaces}*$|{spaces}(\d{{3}})\b', '\1', 'g')"
+    bare = f"CASE WHEN regexp_matches({text}, '%|{spaces}') THEN {bare} ELSE {text} END"
 
     def ungrouped(mark: str, otherwise: str) -> str:
         is_grouped = f"contains({text}, '{mark}') AND regexp_full_match(trim({bare}), {literal(numbers.grouped(mark))})"

@@ -1,0 +1,84 @@
+"""Invented inputs for the benchmarks. Each is made once and kept in the benchmark's folder."""
+
+import itertools
+import random
+
+import duckdb
+
+RACES = [
+    "White",
+    "Black or African American",
+    "Hispanic or Latino",
+    "Asian",
+    "Two or More Races",
+    "American Indian or Alaska Native",
+    "Native Hawaiian or Other Pacific Islander",
+]
+STAGES = ["Applied", "Screened", "Interviewed", "Offered", "Hired"]
+_ID = "'A' || (10000000 + i)"
+_SEX = "['Male', 'Female', 'Male', 'Female', 'Male', 'Female', NULL][1 + (hash(i, 1) % 7)::INT]"
+_RACE = f"{RACES}[1 + least(hash(i, 2) % 7, hash(i, 3) % 9)::INT]"
+_DAY = "DATE '2026-01-01' + (hash(i, 4) % 365)::INT"
+
+
+def _made(path, query, options=""):
+    if not path.exists():
+        duckdb.sql(f"COPY ({query}) TO '{path}' {options}")
+    return path
+
+
+def _log_query(rows, jobs=200, ids=_ID):
+    return f"""SELECT {ids} AS id, {_DAY} AS applied_on, 'R' || (hash(i, 5) % {jobs}) AS job, {_SEX} AS sex,
+        {_RACE} AS race_ethnicity, (hash(i, 6) % 1000000007) / 1000000007 AS score,
+        (hash(i, 7) % 10 < 3)::INT AS selected FROM range({rows}) AS people(i)"""
+
+
+def log(folder, rows, jobs=200, suffix="csv"):
+    return _made(folder / f"log_{rows}_{jobs}.{suffix}", _log_query(rows, jobs))
+
+
+def numbered_log(folder, rows):
+    """Whole-number ids and short scores, which pandas reads fastest."""
+    query = f"SELECT * REPLACE (round(score, 2) AS score) FROM ({_log_query(rows, ids='i')})"
+    return _made(folder / f"numbered_{rows}.csv", query)
+
+
+def wide_log(folder, rows):
+    extra = ", ".join(f"'v' || (hash(id, {number}) % 50) AS extra{number}" for number in range(83))
+    return _made(folder / f"wide_{rows}.csv", f"SELECT *, {extra} FROM ({_log_query(rows)})")
+
+
+def untidy_log(folder, rows):
+    """Windows-1252, semicolons, a title and a footer."""
+    path = folder / f"untidy_{rows}.csv"
+    if not path.exists():
+        text = log(folder, rows).read_text().replace(",", ";").replace("Asian", "Métis")
+        path.write_text(f"Export\n\n{text}\nConfidential\n", encoding="cp1252", newline="\r\n")
+    return path
+
+
+def spreadsheet(folder, rows):
+    path = folder / f"log_{rows}.xlsx"
+    if not path.exists():
+        duckdb.sql(_log_query(rows)).df().to_excel(path, index=False, engine="xlsxwriter")
+    return path
+
+
+def events(folder, rows):
+    """Half of those at each stage go on, and only an application's first row gives its categories."""
+    query = f"""SELECT {_ID} AS id, {_DAY} + (7 * stage)::INT AS day, 'R' || (hash(i, 5) % 200) AS job,
+        CASE WHEN stage = 0 THEN {_SEX} END AS sex, CASE WHEN stage = 0 THEN {_RACE} END AS race_ethnicity,
+        {STAGES}[stage + 1] AS stage, 'Web' AS source
+        FROM range({rows * 16 // 31}) AS people(i), range(5) AS stages(stage)
+        WHERE hash(i, 8) % 16 < 16 / 2 ** stage ORDER BY day"""
+    return _made(folder / f"events_{rows}.csv", query)
+
+
+def funnel_counts(folder, races):
+    draw, lines = random.Random(races), ["Sex,Race," + ",".join(STAGES)]
+    for sex, race in itertools.product(["Male", "Female"], range(races)):
+        counts = itertools.accumulate(range(4), lambda n, _: int(n * draw.uniform(0.3, 0.7)), initial=900)
+        lines.append(f"{sex},Race {race}," + ",".join(map(str, counts)))
+    path = folder / f"funnel_{races}.csv"
+    path.write_text("\n".join(lines))
+    return path
