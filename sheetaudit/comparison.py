@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from sheetaudit.evaluator import Results
-from sheetaudit.workbook.engine import Calculated, Engine
+from sheetaudit.workbook.engine import Calculated, Engine, as_label
 from sheetaudit.workbook.layout import Book
 from sheetaudit.workbook.references import Area, Scope
 
@@ -79,10 +79,3 @@ def _agrees(field: str, found: Calculated, expected: Any) -> bool:
         return found == expected
     tolerance = _ABSOLUTE_TOLERANCE.get(field, 1e-9)
     return isinstance(found, float) and math.isclose(found, expected, rel_tol=1e-7, abs_tol=tolerance)
-
-
-def as_label(value: Calculated) -> str:
-    """A name as a cell shows it, where a number may have been typed for one."""
-    if isinstance(value, bool):
-        return str(value).upper()
-    return "" if value is None else value if isinstance(value, str) else f"{value:.15g}"

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from sheetaudit.comparison import as_label
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.model import limits, record
 from sheetaudit.model.counts import NOT_RECORDED, Block, Counts, Row
@@ -14,7 +13,7 @@ from sheetaudit.model.study import Study
 from sheetaudit.model.text import fold, tidy
 from sheetaudit.model.validation import disagreements, impossible
 from sheetaudit.stored.reopen import Reopened
-from sheetaudit.workbook.engine import Calculated
+from sheetaudit.workbook.engine import Calculated, as_label
 from sheetaudit.workbook.references import Area
 
 

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sheetaudit.comparison import as_label
 from sheetaudit.model.record import bookmark
 from sheetaudit.stored.reopen import Reopened
-from sheetaudit.workbook.engine import Engine
+from sheetaudit.workbook.engine import Engine, as_label
 from sheetaudit.workbook.layout import Book, Position, Sheet
 from sheetaudit.workbook.references import letters, sheet_prefix
 

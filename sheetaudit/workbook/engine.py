@@ -99,3 +99,10 @@ class Engine:
         names = [name for name in self._model.get_defined_name_list() if name["scope"] is None]
         areas = {name["name"]: Area.parse(name["formula"]) for name in names}
         return {name: area for name, area in areas.items() if area and area.sheet in self.sheets}
+
+
+def as_label(value: Calculated) -> str:
+    """A name as a cell shows it, where a number may have been typed for one."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    return "" if value is None else value if isinstance(value, str) else f"{value:.15g}"

@@ -1,0 +1,79 @@
+import itertools
+import json
+import os
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+from libreoffice import SOFFICE, convert
+
+import sheetaudit
+from sheetaudit.cli import commands
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def libreoffice(tmp_path_factory):
+    """Recalculates files and returns LibreOffice's copies."""
+    if not SOFFICE:
+        if os.environ.get("REQUIRE_LIBREOFFICE"):
+            pytest.fail("LibreOffice is required here, and soffice is not on the PATH.")
+        pytest.skip("LibreOffice (soffice) is not on the PATH.")
+    profile = tmp_path_factory.mktemp("profile")
+    return lambda *paths, kind="xlsx": convert(paths, tmp_path_factory.mktemp("resaved"), profile, kind)
+
+
+@pytest.fixture
+def source(tmp_path):
+    """Writes text or bytes to a file. In text, | at a row's end repeats it: "Male,1|30"."""
+
+    def write(content, name="input.csv", encoding="utf-8"):
+        if isinstance(content, str):
+            rows = (line.partition("|") for line in content.splitlines(keepends=True))
+            lines = (
+                f"{row}\n" * int(times) if times.strip().isdigit() else row + bar + times for row, bar, times in rows
+            )
+            content = "".join(lines).encode(encoding)
+        (tmp_path / name).write_bytes(content)
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def audit(source):
+    return lambda text, **options: sheetaudit.audit(source(text), **options)
+
+
+@pytest.fixture
+def workbook(audit, tmp_path):
+    numbers = itertools.count()
+    return lambda text, **options: audit(text, **options).to_excel(tmp_path / f"built{next(numbers)}.xlsx")
+
+
+@pytest.fixture
+def refusal(audit):
+    """The message with which an input is refused."""
+
+    def message(text, **options):
+        with pytest.raises(sheetaudit.InputError) as error:
+            audit(text, **options)
+        return str(error.value)
+
+    return message
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        result = CliRunner().invoke(commands, list(map(str, words)), catch_exceptions=False)
+        result.json = json.loads(result.stdout) if result.stdout.startswith("{") else None
+        return result
+
+    return run

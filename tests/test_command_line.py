@@ -1,0 +1,185 @@
+import errno
+import os
+import signal
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from helpers import WORKED, counts, typed
+from samples import ROOT, TEMPLATES
+
+import sheetaudit
+from sheetaudit.results import TABLES
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Needs POSIX signals and limits.")
+
+
+def test_build_prints_counts_beside_ratios_and_where_the_workbook_is(cli, source, tmp_path):
+    result = cli("build", source(WORKED, "q1.csv"))
+    assert result.exit_code == 0
+    assert all(words in result.stdout for words in ("84 of 300", "ratio 0.718", "Flag. Group: C", "q1_audit.xlsx"))
+    assert (tmp_path / "q1_audit.xlsx").exists()
+
+
+def test_json_holds_every_table(cli, source):
+    result = cli("build", source(WORKED), "--json", "--threshold", "0.9", "--small", "0").json
+    assert set(result) == {"workbook", "rows", "findings", "notes", *TABLES}
+    assert (result["summary"][0]["groups_flagged"], result["funnel"]) == (3, [])
+
+
+def test_exit_statuses(cli, source, workbook, tmp_path):
+    built = workbook(WORKED)
+    assert cli("verify", built, "--json").json["ok"] is True
+    broken = cli("verify", typed(built, {"E4": 1}))
+    assert (broken.exit_code, "Four-fifths!E4" in broken.stdout) == (1, True)
+    refused = cli("build", source(WORKED + "E,1,2\n"), "--json")
+    assert (refused.exit_code, refused.stdout, "line 6" in refused.stderr) == (2, "", True)
+    assert not (tmp_path / "input_audit.xlsx").exists()
+    assert cli("build", source(WORKED), "--alpha", "five").exit_code == 2
+
+
+def test_users_text_cannot_steer_the_terminal(cli, source):
+    for row in ("\x1b[2JE,50,5\n", "E,\x1b[2J,5\n"):
+        assert "\x1b" not in cli("build", source(WORKED + row)).output
+
+
+def test_only_an_untouched_workbook_is_replaced(cli, source, tmp_path):
+    counted, target = source(WORKED), tmp_path / "input_audit.xlsx"
+    assert [cli("build", counted).exit_code for _ in range(2)] == [0, 0]
+    saved = typed(target, {"B2": 900}, target.name).read_bytes()
+    assert "--force" in cli("build", counted).stderr
+    assert "never replaced" in cli("build", target, "-o", target, "--force").stderr
+    assert "never replaced" in cli("build", counted, "--decisions", target, "--force").stderr
+    assert target.read_bytes() == saved
+    assert cli("build", counted, "--force").exit_code == 0
+    (tmp_path / f"~${target.name}").touch()
+    assert "is open in Excel" in cli("build", counted).stderr
+
+
+@pytest.mark.parametrize(
+    ("target", "words"), [("missing/out.xlsx", "no folder"), ("out.csv", ".xlsx"), (".", "folder")]
+)
+def test_an_unusable_output_is_refused(cli, source, target, words):
+    result = cli("build", source(WORKED), "-o", target)
+    assert (result.exit_code, words in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("step", "error", "words"),
+    [
+        ("os.fsync", OSError(errno.ENOSPC, "No space left on device"), "No space"),
+        ("pathlib.Path.replace", PermissionError(errno.EACCES, "Access is denied"), "open in Excel"),
+        ("os.fsync", KeyboardInterrupt(), "Stopped"),
+    ],
+)
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(cli, source, tmp_path, monkeypatch, step, error, words):
+    def fail(*_):
+        raise error
+
+    cli("build", source(WORKED))
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    monkeypatch.setattr(step, fail)
+    assert words in cli("build", "input.csv", "--small", "0").stderr
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def run_with(setup, *words, folder):
+    scratch = folder / "scratch"
+    scratch.mkdir(exist_ok=True)
+    program = f"import os, signal\n{setup}\nfrom sheetaudit.cli import main\nmain()"
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "TMPDIR": str(scratch)}
+    return subprocess.run(
+        [sys.executable, "-c", program, *map(str, words)], cwd=folder, env=environment, capture_output=True, text=True
+    )
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("setup", "status"),
+    [
+        ("os.fsync = lambda _: os.kill(os.getpid(), signal.SIGKILL)", -9),
+        ("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))", 2),
+    ],
+)
+def test_a_build_that_is_killed_or_out_of_disk_leaves_the_old_file_whole(workbook, tmp_path, setup, status):
+    old = workbook(WORKED)
+    before = old.read_bytes()
+    done = run_with(setup, "build", "input.csv", "-o", old, "--small", "0", folder=tmp_path)
+    assert (done.returncode, "Traceback" in done.stderr, old.read_bytes() == before) == (status, False, True)
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_stop_in_the_middle_of_a_query_is_clean(source, tmp_path, name):
+    endless = f"""signal.signal(signal.SIGINT, signal.default_int_handler)
+import threading
+from sheetaudit.inputs.database import Database
+rows = Database.rows
+def endless(self, _):
+    threading.Timer(0.2, os.kill, (os.getpid(), {getattr(signal, name):d})).start()
+    rows(self, "SELECT sum(hash(i)) FROM range(10000000000000) AS numbers(i)")
+Database.rows = endless"""
+    done = run_with(endless, "build", source("Sex,Hired\nMale,1\n\nConfidential\n"), folder=tmp_path)
+    assert (done.returncode, done.stderr) == (130, "Stopped. Nothing was written.\n")
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["input.csv", "scratch"]
+
+
+def test_a_long_read_shows_a_progress_bar_only_when_asked(audit, capsys, monkeypatch):
+    from sheetaudit.inputs import progress
+
+    monkeypatch.setattr(progress, "_PATIENCE", 0)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    audit("Sex,Hired\nMale,1\n")
+    assert capsys.readouterr().err == ""
+    token = progress.wanted.set(True)
+    audit("Sex,Hired\nMale,1\n")
+    progress.wanted.reset(token)
+    assert "Counting rows" in capsys.readouterr().err
+
+
+def test_a_table_of_counts_loads_neither_pandas_nor_duckdb(source, tmp_path):
+    setup = "import atexit, sys; atexit.register(lambda: print(sorted({'pandas', 'duckdb'} & set(sys.modules))))"
+    assert run_with(setup, "build", source(WORKED), folder=tmp_path).stdout.endswith("[]\n")
+
+
+def test_examples_are_copied_without_replacing_work(cli, tmp_path):
+    cli("examples", "here")
+    assert {path.name for path in (tmp_path / "here").iterdir()} == {path.name for path in TEMPLATES.iterdir()}
+    (tmp_path / "here" / "blank_funnel.xlsx").write_text("typed")
+    assert "kept" in cli("examples", "here").stdout
+    assert (tmp_path / "here" / "blank_funnel.xlsx").read_text() == "typed"
+
+
+def test_init_drafts_a_file_that_builds_once_confirmed(cli, tmp_path):
+    export = TEMPLATES / "applicant_export.csv"
+    assert cli("init", export).exit_code == 0
+    draft = (tmp_path / "decisions.toml").read_text("utf-8")
+    assert tomllib.loads(draft) == {
+        "group": ["Gender", "Race/Ethnicity"],
+        "furthest": "Last Stage",
+        "stages": ["Applied", "Screened", "Interviewed", "Offered", "Hired"],
+        "withdrawn": ["Disposition Reason=Candidate withdrew"],
+    }
+    assert '"Career site" ' in draft
+    assert "A10001" not in draft
+    (tmp_path / "decisions.toml").write_text(draft.replace("# merge = ", "merge = "), "utf-8")
+    result = sheetaudit.audit(export, decisions=tmp_path / "decisions.toml")
+    assert list(counts(result, attribute="Gender", stage="Screened")) == ["Female", "Male"]
+    assert cli("init", export).exit_code == 2
+
+
+@pytest.mark.parametrize("name", ["worked_example", "apex_funnel", "confusion_counts", "berkeley_1973"])
+def test_a_draft_for_counts_builds_as_it_is(cli, name):
+    cli("init", TEMPLATES / f"{name}.csv")
+    drafted = cli("build", TEMPLATES / f"{name}.csv", "--decisions", "decisions.toml", "--json").json
+    assert drafted["impact"] == cli("build", TEMPLATES / f"{name}.csv", "--json").json["impact"]
+
+
+def test_init_recognizes_an_event_log(cli, source, tmp_path):
+    cli("init", source("Application ID,Sex,Stage\n1,M,Applied\n1,M,Offer\n2,F,Applied\n2,F,Rejected\n"))
+    assert counts(sheetaudit.audit(tmp_path / "input.csv", decisions=tmp_path / "decisions.toml")) == {
+        "F": (1, 0),
+        "M": (1, 1),
+    }
