@@ -26,7 +26,11 @@ class Mismatch(NamedTuple):
 
     def __str__(self) -> str:
         expected = float(self.expected) if isinstance(self.expected, Fraction) else self.expected
-        return f"{self.cell} ({self.field}) gives {self.found!r}, where the evaluator has {expected!r}"
+        found, right = (
+            "nothing" if each in (None, "") else f"{each:.10g}" if isinstance(each, float) else each
+            for each in (self.found, expected)
+        )
+        return f"{self.cell} ({self.field.replace('_', ' ')}) gives {found}, where the counts give {right}"
 
 
 def mismatches(book: Book, engine: Engine, results: Results) -> Iterator[Mismatch]:
@@ -76,6 +80,6 @@ def _agrees(field: str, found: Calculated, expected: Any) -> bool:
     if isinstance(expected, bool):
         return found == ("yes" if expected else "no")
     if isinstance(expected, str | int):
-        return found == expected
+        return (0 if found is None else found) == expected  # a blank workbook may leave a row empty
     tolerance = _ABSOLUTE_TOLERANCE.get(field, 1e-9)
     return isinstance(found, float) and math.isclose(found, expected, rel_tol=1e-7, abs_tol=tolerance)

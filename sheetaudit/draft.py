@@ -11,6 +11,7 @@ from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs import attributes, headers, values
 from sheetaudit.inputs.counts_layout import as_counts
 from sheetaudit.inputs.lookalikes import likely_merges
+from sheetaudit.inputs.numbers import looks_numeric
 from sheetaudit.inputs.people.roles import recognized_decisions
 from sheetaudit.inputs.profile import MOST_VALUES, has_few_values, profile
 from sheetaudit.inputs.sources import open_table
@@ -116,12 +117,12 @@ class _Draft:
         except InputError as question:
             self.set("outcome", "COL", f"CONFIRM: {question}", sure=False)
             return
-        if len(decided) > 1:
-            self.set(
-                "stages", list(map(table.title, decided)), "A column for each stage, in order. Add any that is missing."
-            )
-        elif staged and not any(values.verdict(value) in ("yes", "no") for value in self.seen[staged[0]]):
-            self._named_stages(staged[0])
+        staged = [at for at in staged if not any(values.verdict(value) in ("yes", "no") for value in self.seen[at])]
+        if staged and len(self.seen[best := max(staged, key=self._familiar_stages)]) > len(decided):
+            self._named_stages(best)
+        elif len(decided) > 1:
+            why = "CONFIRM: a column for each stage, in order. Add any that is missing."
+            self.set("stages", list(map(table.title, decided)), why)
         elif decided or (decided := self.columns("outcome")[:1]):
             self.set("outcome", table.title(decided[0]))
             seen = self.seen.get(decided[0], Counter())
@@ -131,6 +132,10 @@ class _Draft:
                 self.set("selected", favorable or ["VALUE"], why, sure=False)
         elif not self.columns("score"):
             self.set("outcome", "COL", "CONFIRM: no outcome was recognized. Choose from the columns below.", sure=False)
+
+    def _familiar_stages(self, column: int) -> int:
+        """A column where people end as Rejected no longer says how far they got."""
+        return sum(headers.stage_rank(name) is not None or -9 * headers.is_adverse(name) for name in self.seen[column])
 
     def _named_stages(self, column: int) -> None:
         title, seen = self.table.title(column), self.seen[column]
@@ -196,6 +201,10 @@ class _Draft:
         }
         for kind, why in advice.items():
             key, titles = "by" if kind == "stratum" else kind, list(map(self.table.title, self.columns(kind)))
+            if kind == "count":
+                titles = [
+                    title for title in titles if looks_numeric(self.table.sampled(self.table.column(title, ""))[0])
+                ]
             if titles and key not in self.keys:
                 others = f" Or: {listed(titles[1:])}." * (len(titles) > 1)
                 self.set(key, titles[0], why + others, sure=False)

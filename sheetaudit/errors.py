@@ -11,9 +11,9 @@ class VerificationError(RuntimeError):
     """A built workbook disagreed with the evaluator, so it was not handed over."""
 
 
-def quoted(text: object) -> str:
+def quoted(text: object, most: int = 80) -> str:
     shown = str(text)
-    return f'"{shown[:77]}..."' if len(shown) > 80 else f'"{shown}"'
+    return f'"{shown[: most - 3]}..."' if len(shown) > most else f'"{shown}"'
 
 
 def listed(texts: Iterable[object], most: int = 12) -> str:

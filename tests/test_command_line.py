@@ -90,7 +90,12 @@ def run_with(setup, *words, folder):
     program = f"import os, signal\n{setup}\nfrom sheetaudit.cli import main\nmain()"
     environment = os.environ | {"PYTHONPATH": str(ROOT), "TMPDIR": str(scratch)}
     return subprocess.run(
-        [sys.executable, "-c", program, *map(str, words)], cwd=folder, env=environment, capture_output=True, text=True
+        [sys.executable, "-c", program, *map(str, words)],
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
+        timeout=60,
     )
 
 
@@ -183,3 +188,19 @@ def test_init_recognizes_an_event_log(cli, source, tmp_path):
         "F": (1, 0),
         "M": (1, 1),
     }
+
+
+def test_init_prefers_the_column_that_says_how_far_people_got(cli, source, tmp_path):
+    header = "Gender,Candidate Stage,Last Recruiting Stage,Interview Date,Offer Date\n"
+    cli(
+        "init",
+        source(
+            header
+            + (
+                "Male,Rejected,Review,,|9\nFemale,Rejected,Interview,1/20/2026,|"
+                "5\nMale,Offer,Offer,1/20/2026,1/30/2026|3\n"
+            )
+        ),
+    )
+    drafted = tomllib.loads((tmp_path / "decisions.toml").read_text("utf-8"))
+    assert (drafted["furthest"], drafted["stages"]) == ("Last Recruiting Stage", ["Review", "Interview", "Offer"])

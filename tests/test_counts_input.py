@@ -26,6 +26,7 @@ HEADER = "Group,Applicants,Selected\n"
         CLEAN + 'Total,"3,600",1260\n\nThreshold (four-fifths),80%\nGroups flagged,1\nAsk HR about this\n',
         CLEAN.replace("Métis", "All groups,3600,1260\nMétis"),
         CLEAN + ",3600,1260\n",
+        CLEAN + "Company,3600,1260\nAverage,1800,630\n",
         CLEAN.replace("White", "Subtotal,1200,300\nWhite") + "Subtotal,2400,960\nGrand total,3600,1260\n",
         CLEAN.replace("White,2400,960", "White,2000,900\nWHITE ,300,50\nWhite,100,10"),
         CLEAN.replace("Métis,1200,300", "Métis,1000,250\nMe\u0301tis,200,50"),
@@ -86,7 +87,7 @@ def test_the_sheet_with_the_table_is_found_or_asked_for(tmp_path):
         assert counts(sheetaudit.audit(path, sheet=None if name == "Q1" else "q2"), attribute="Sex") == {
             "Men": (18, hired + 1)
         }
-    with pytest.raises(sheetaudit.InputError, match='"Q1", "Q2".*--sheet'):
+    with pytest.raises(sheetaudit.InputError, match=r'"Q1", "Q2".*--sheet'):
         sheetaudit.audit(path)
 
 
@@ -121,7 +122,10 @@ def test_a_label_in_two_columns_needs_its_column(audit, refusal):
 
 
 def test_filters_bands_and_dates_apply_to_counts_too(audit):
-    text = "Job,Month,Age,Applicants,Selected\nA,2026-01-01,30,10,5\nA,2026-01-01,45,10,2\nA,2026-02-01,45,9,9\nB,2026-01-01,45,7,7\n"
+    text = (
+        "Job,Month,Age,Applicants,Selected\nA,2026-01-01,30,10,5\nA,2026-01-01,45,10,2\n"
+        "A,2026-02-01,45,9,9\nB,2026-01-01,45,7,7\n"
+    )
     result = audit(text, bands="Age=40", only="Job=A", date="Month", to="2026-01-31")
     assert counts(result) == {"Under 40": (10, 5), "40 and over": (10, 2)}
     assert result.rows == {"read": 4, "counted": 2, "left_out": {"Job is not A": 1, "dated outside the cohort": 1}}
@@ -140,7 +144,7 @@ def test_filters_bands_and_dates_apply_to_counts_too(audit):
         (HEADER + "A,1,720,312\nB,5,1\n", ["line 2", "quotation marks"]),
         (HEADER + "A,80,12\nB,5,1\nTotal,86,13\n", ["line 4", "total of Applicants", "85"]),
         (HEADER + "A,80,12\nSubtotal,80,12\n\nB,5,\n", ["line 5", "empty"]),
-        (HEADER + "Men,8,2\nWomen,5,1\nTotal,13,3\nWhite,6,2\nAsian,7,1\n", ["line 5", "Attribute"]),
+        (HEADER + "Young,8,2\nOld,5,1\nTotal,13,3\nVeteran,6,2\nOther,7,1\n", ["line 5", "Attribute"]),
         (HEADER + "Unknown,80,12\n", ["Nobody has Group recorded"]),
         (HEADER, ["no rows"]),
         ("", ["empty"]),
@@ -148,6 +152,7 @@ def test_filters_bands_and_dates_apply_to_counts_too(audit):
         (HEADER + "".join(f"G{n},50,5\n" for n in range(501)), ["501 groups", "500"]),
         ("Sex,Applied,Interviewed,Hired\nMen,50,10,2\nWomen,50,4,6\n", ["Women", "Hired", "same people"]),
         ("Group,Applicants,Selected,Selected\nA,9,2,3\n", ["two columns", "line 2"]),
+        ("Sex,Applied,Panel,Hired\nMen,9,4,2\n", ["Panel", "--stages"]),
         ("Group,Applicants,Selected,Hired\nA,9,3,2\n", ["--stages"]),
         ("Group,Applicants,Selected,Rejected\nA,9,3,2\n", ["--outcome"]),
         ("Group,Applicants,Withdrawn,Selected\nA,9,3,2\n", ["--withdrawn"]),
@@ -161,3 +166,41 @@ def test_filters_bands_and_dates_apply_to_counts_too(audit):
 def test_bad_counts_are_refused_with_the_row_and_the_fix(refusal, text, words):
     message = refusal(text)
     assert all(word in message for word in words), message
+
+
+def test_subtotals_by_name_or_by_rollup_are_not_counted_twice(audit):
+    rows = "Male,White,50,20\nMale,Black,50,10\n{},100,30\nFemale,White,40,10\nFemale,Black,40,5\n{},80,15\n{},180,45\n"
+    for names in (
+        ["Male,", "Female,", ","],
+        ["Male Total,", "Female Total,", "Grand Total,"],
+        ["Male,All", "Female,All", "All,All"],
+    ):
+        result = audit("Sex,Race,Applicants,Selected\n" + rows.format(*names))
+        assert counts(result, attribute="Sex") == {"Male": (100, 30), "Female": (80, 15)}
+        assert set(result.summary["not_recorded"]) == {0}
+
+
+def test_a_department_called_total_is_not_a_total(audit):
+    text = "Dept,Sex,Applicants,Selected\nSales,Female,20,5\nTotal Rewards,Female,10,1\n"
+    assert counts(audit(text)) == {"Female": (30, 6)}
+
+
+def test_sexes_and_races_in_one_list_are_two_tables(audit):
+    result = audit(HEADER + "Men,80,20\nWomen,50,10\nUnknown,5,1\nWhite,60,20\nAsian,75,11\n")
+    assert result.summary[["attribute", "recorded", "not_recorded"]].to_numpy().tolist() == [
+        ["Sex", 130, 5],
+        ["Race/Ethnicity", 135, 0],
+    ]
+
+
+@pytest.mark.parametrize(
+    "title", ["Involuntary Terminations", "Selected for Layoff", "Auto Rejected", "Not Advanced", "Attrition"]
+)
+def test_any_header_that_names_a_loss_is_adverse(audit, title):
+    assert counts(audit(f"Group,Employees,{title}\nA,100,5\nB,100,15\n")) == {"A": (100, 95), "B": (100, 85)}
+    assert counts(audit(f"Group,{title}\nA,Yes\nA,No|2\n", outcome=title)) == {"A": (3, 2)}
+
+
+@pytest.mark.parametrize("title", ["Pass/Fail", "Not rejected", "Hired or rejected"])
+def test_a_header_that_turns_a_loss_round_is_not(audit, title):
+    assert counts(audit(f"Group,{title}\nA,1\nA,0|2\n", outcome=title)) == {"A": (3, 1)}

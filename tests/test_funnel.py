@@ -57,7 +57,10 @@ def test_withdrawals_are_a_factor_of_their_own(workbook):
 
 
 def test_stages_down_the_side_or_in_any_order_give_the_same(audit):
-    down = "Stage,Men,Women,Total\nApplied,240,160,400\nScreened,80,40,120\nInterviewed,26,14,40\nOffered,7,5,12\nHired,6,4,10\n"
+    down = (
+        "Stage,Men,Women,Total\nApplied,240,160,400\nScreened,80,40,120\nInterviewed,26,14,40\n"
+        "Offered,7,5,12\nHired,6,4,10\n"
+    )
     shuffled = "Hires,Sex,Offers,Applied,Screened,Interviews\n6,Men,7,240,80,26\n4,Women,5,160,40,14\n"
     expected = audit(APEX).impact["impact_ratio"].tolist()
     assert audit(down).impact["impact_ratio"].tolist() == audit(shuffled).impact["impact_ratio"].tolist() == expected
@@ -98,7 +101,13 @@ def test_any_column_name_makes_a_usable_sheet(audit, name):
 
 
 def test_separate_tables_may_have_different_totals(audit):
-    listed = "Attribute,Group,Applicants,Selected\nSex,Male,1390,667\nSex,Female,1181,555\nRace,White,797,412\nRace,Asian,616,302\n"
-    stacked = "Sex,Applicants,Selected\nMale,1390,667\nFemale,1181,555\nTotal,2571,1222\n\nRace,Applicants,Selected\nWhite,797,412\nAsian,616,302\n"
+    listed = (
+        "Attribute,Group,Applicants,Selected\nSex,Male,1390,667\nSex,Female,1181,555\n"
+        "Race,White,797,412\nRace,Asian,616,302\n"
+    )
+    stacked = (
+        "Sex,Applicants,Selected\nMale,1390,667\nFemale,1181,555\nTotal,2571,1222\n\n"
+        "Race,Applicants,Selected\nWhite,797,412\nAsian,616,302\n"
+    )
     assert audit(listed).summary["recorded"].tolist() == [2571, 1413]
     assert tables(audit(stacked)) == tables(audit(listed))

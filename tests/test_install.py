@@ -1,4 +1,4 @@
-"""Installed from a wheel or a git URL, and away from the checkout, the main job runs. Building needs a package index."""
+"""Installed from a wheel or a git URL, the main job runs outside the checkout. Building needs a package index."""
 
 import os
 import shutil

@@ -93,3 +93,15 @@ def test_dataframes_with_any_types():
     assert counts(result, attribute="Age") == {"(0, 40]": (2, 1), "(40, 99]": (1, 1)}
     grouped = frame.groupby("Grade")["Hired"].agg(Applicants="size", Selected="sum")
     assert counts(sheetaudit.audit(grouped)) == {"1": (2, 1), "2": (1, 1)}
+
+
+def test_options_and_tables_as_pandas_gives_them():
+    frame = pd.DataFrame({"Sex": ["M", "M", "F"], "Hired": [1, 0, 1]})
+    assert counts(sheetaudit.audit(frame, group=frame.columns[:1], selected=frame["Hired"].max())) == {
+        "F": (1, 1),
+        "M": (2, 1),
+    }
+    twice = pd.concat([frame, frame])
+    assert counts(sheetaudit.audit(twice.value_counts(), count="count")) == {"F": (2, 2), "M": (4, 2)}
+    with pytest.raises(sheetaudit.InputError, match="--count"):
+        sheetaudit.audit(twice.groupby(["Sex", "Hired"], as_index=False).size())

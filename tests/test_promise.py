@@ -1,9 +1,11 @@
 """Type new counts or settings, and get what a fresh build gives, or a check that says what is wrong."""
 
 import random
+import re
 import shutil
 from itertools import product
 
+import ironcalc
 import pytest
 from helpers import (
     APEX,
@@ -11,13 +13,17 @@ from helpers import (
     as_csv,
     assert_same_results,
     block,
+    counts,
     formula_values,
+    rewritten,
     table_under,
     text_of,
     typed,
     values,
 )
 from samples import TEMPLATES
+
+import sheetaudit
 
 SETTING_CELLS = {"threshold": "Threshold", "alpha": "Alpha", "small": "Small group", "min_share": "Minimum share"}
 
@@ -133,6 +139,8 @@ def test_impossible_counts_trip_the_check_and_no_finding_reads_as_clean(workbook
         (guarded, {"B6": 9, "C6": 1}, "name is missing"),
         (guarded, {"B9": 80}, "out of its range"),
         (guarded, {"B3": "#N/A"}, "row 3"),
+        (guarded, {"A8": "E", "B8": 200, "C8": 10}, "typed under the table"),
+        (funnel, {"Counts!F6": "Rejected"}, "those who went on"),
         (funnel, {"Counts!E8": 15}, "The funnel rises"),
         (funnel, {"Counts!D6": "Screened"}, "name of its own"),
         (funnel, {"Counts!A9": "Nonbinary"}, "more groups than rows"),
@@ -146,3 +154,38 @@ def test_impossible_counts_trip_the_check_and_no_finding_reads_as_clean(workbook
         assert "No findings can be given until the problem above is fixed." in first
         assert not any(line.startswith(("No finding.", "Flag.", "Passes")) for line in first), changes
         assert built is bare or "OK" not in first, changes
+
+
+@pytest.mark.parametrize("row", [4, 6])
+def test_an_inserted_row_trips_the_check_and_its_counts_are_never_dropped(workbook, tmp_path, row):
+    model = ironcalc.load_from_xlsx(str(workbook(WORKED)))
+    model.insert_rows(0, row, 1)
+    for column, value in enumerate(["E", "200", "10"], 1):
+        model.set_user_input(0, row, column, value)
+    if row == 4:  # as Excel and LibreOffice do, and this engine does not
+        model.update_defined_name("sheetaudit_counts_1", None, "sheetaudit_counts_1", None, "'Four-fifths'!$A$2:$C$6")
+        model.update_defined_name("sheetaudit_threshold", None, "sheetaudit_threshold", None, "'Four-fifths'!$B$9")
+    model.evaluate()
+    model.save_to_xlsx(str(path := tmp_path / "inserted.xlsx"))
+    assert "Problem. A row was inserted" in text_of(values(path).worksheets[0])
+    if row == 4:
+        assert counts(sheetaudit.audit(path))["E"] == (200, 10)
+    else:
+        with pytest.raises(sheetaudit.InputError, match="outside the table"):
+            sheetaudit.audit(path)
+
+
+def test_cut_and_paste_trips_the_check(workbook, libreoffice):
+    def follow(part, xml):
+        """As a spreadsheet does when A3:C3 is cut and pasted into row 6."""
+        return (
+            re.sub(r"<f>[^<]*</f>", lambda f: re.sub(r"(?<![$\w])([ABC])3\b", r"\g<1>6", f[0]), xml)
+            if part.endswith("sheet1.xml")
+            else xml
+        )
+
+    moved = typed(
+        rewritten(workbook(WORKED, spare=1), follow),
+        block("Four-fifths", 3, [[None] * 3]) | block("Four-fifths", 6, [["B", 500, 160]]),
+    )
+    assert "cut and pasted" in text_of(values(*libreoffice(moved)).worksheets[0])

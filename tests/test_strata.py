@@ -95,3 +95,7 @@ def test_an_unused_requisition_column_is_mentioned(audit):
 def test_too_many_formulas_are_refused(refusal):
     rows = [(f"J{job}", f"R{job % 30}", 5, 1) for job in range(5000)]
     assert "2,000,000 formulas" in refusal(as_csv(HEADER, rows), by="Job")
+
+
+def test_one_group_in_one_stratum(audit):
+    assert record(audit("Job,Sex,Hired\nA,Male,1\nA,Male,0\n", by="Job"), "strata")["rate"] == 0.5

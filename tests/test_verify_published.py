@@ -41,6 +41,12 @@ def found(path):
         + "Sex\nMen,100,50,0.50,1.00\nWomen,100,45,0.45,0.90\nRace\nWhite,120,72,0.60,1.00\nAsian,80,23,0.29,0.48\n",
         "Job," + HEADER + "X,A,100,50,50%,1.00\nX,B,100,25,25%,0.50\nY,A,100,10,10%,0.50\nY,B,100,20,20%,1.00\n",
         "Sex,Race,Applicants,Selected,Impact ratio,Adverse impact?\nMale,White,4,3,1.00,No\nFemale,White,5,3,0.80,No\n",
+        "Year,"
+        + HEADER
+        + "2025,A,100,50,50%,1.00\n2025,B,100,25,25%,0.50\n2026,A,100,10,10%,0.50\n2026,B,100,20,20%,1.00\n",
+        HEADER + "Men,100,50,0.50,1.00\nWomen,100,45,0.45,0.90\nWhite,120,72,0.60,1.00\nAsian,80,23,0.29,0.48\n",
+        HEADER + "Men,100,50,0.50,1.00\nWomen,100,45,0.45,0.90\nNonbinary,<10,<5,--,--\nUnknown,50,,,\n",
+        "Group,Applicants,Selected,% of Selected,Rate,Ratio\nA,100,60,60%,0.6,1.00\nB,200,40,40%,0.2,0.33\n",
         "Age,Employees,Terminated,Termination rate,Impact ratio\nUnder 40,200,10,5%,1.00\n40+,100,30,30%,0.74\n",
     ],
 )
@@ -60,6 +66,8 @@ def test_a_right_table_raises_no_alarm(source, text):
         (HEADER + "A,100,50,0.50,1.00\nB,100,30,0.30,0.59\n", {("E3", "mismatch")}),
         (HEADER + "A,100,50,0.50,1.00\nB,100,30,0.30,0.60\nTotal,200,81,,\n", {("C4", "mismatch")}),
         (HEADER + "A,100,50,0.50,1.00\nB,10,30,0.30,0.60\n", {("C3", "impossible_count")}),
+        (HEADER + "A,100,50,0.50,#REF!\nB,100,30,0.30,0.85 (Pass)\n", {("E2", "mismatch"), ("E3", "mismatch")}),
+        (",Men,Women\nApplicants,100,100\nSelected,50,41\nImpact ratio,1.00,1.22\n", {("C4", "inverted")}),
         ("Group,Applicants,Selected,Four-fifths check\nA,4,3,OK\nB,5,3,Flag\n", {("D3", "mismatch")}),
     ],
 )
@@ -104,3 +112,9 @@ def test_the_lines_under_a_hand_made_table_are_checked(tmp_path):
 def test_a_file_with_nothing_to_check_does_not_pass(source, text):
     with pytest.raises(sheetaudit.InputError):
         sheetaudit.verify(source(text))
+
+
+def test_what_could_not_be_checked_is_said(source):
+    report = sheetaudit.verify(source(HEADER + "A,100,50,0.50,1.00\nB,100,45,0.45,see note\nC,<5,<5,,\n"))
+    assert report.ok
+    assert ["line 4" in report.notes[0], "see note" in report.notes[1]] == [True, True]

@@ -4,10 +4,11 @@ import shutil
 import zipfile
 from html import escape, unescape
 
+import ironcalc
 import openpyxl
 import pytest
 from helpers import APEX, WORKED, block, rewritten, typed
-from samples import COMMITTED
+from samples import COMMITTED, TEMPLATES
 
 import sheetaudit
 
@@ -80,8 +81,6 @@ def test_an_inserted_row_is_found_where_it_is(copy):
 
 
 def test_a_row_inserted_as_excel_does_it_is_one_problem(workbook, tmp_path):
-    import ironcalc
-
     model = ironcalc.load_from_xlsx(str(workbook(WORKED)))
     model.insert_rows(0, 4, 1)
     model.evaluate()
@@ -116,7 +115,9 @@ def test_new_counts_notes_and_sheets_are_not_problems(workbook, libreoffice):
 def test_excels_own_spellings_raise_no_alarm(workbook):
     """Shared formulas as ECMA-376 18.3.1.40 has them: the first cell holds the text, and the rest only its index."""
 
-    def respell(_, xml):
+    def respell(part, xml):
+        if "worksheets" not in part:
+            return xml
         xml = xml.replace("<f>C2/B2</f>", '<f t="shared" ref="D2:D5" si="0">C2/B2</f>')
         xml = re.sub(r"<f>C[3-5]/B[3-5]</f>", '<f t="shared" si="0"/>', xml)
         xml = xml.replace("<f>SUM(B2:B5)</f>", '<f ca="1">SUM( B2:B5 )</f>').replace("Checks!", "'Checks'!")
@@ -140,6 +141,8 @@ def test_a_problem_says_what_is_there_what_should_be_and_the_effect(workbook):
     ("changes", "expected"),
     [
         ({"C3": 501}, ("Four-fifths!C3", "impossible_count")),
+        ({"C3": None}, ("Four-fifths!C3", "impossible_count")),
+        ({"A7": "E", "B7": 200, "C7": 10}, ("Four-fifths!A7", "impossible_count")),
         ({"B3": "500"}, ("Four-fifths!B3", "impossible_count")),
         ({"A3": "Declined to say"}, ("Four-fifths!A3", "impossible_count")),
         ({"A3": "A"}, ("Four-fifths!A3", "check_fails")),
@@ -187,3 +190,15 @@ def test_files_that_cannot_be_checked_get_a_clear_error(workbook, source, tmp_pa
     monkeypatch.setattr("sheetaudit.model.limits.UNPACKED_BYTES", 1000)
     with pytest.raises(sheetaudit.InputError, match="unpacks to more than"):
         sheetaudit.verify(source(whole, "large.xlsx"))
+
+
+def test_partly_filled_blank_workbooks_pass(libreoffice, tmp_path):
+    fillings = {
+        "blank_four_fifths.xlsx": block("Four-fifths", 2, [["Men", 100, 50], ["Women", 100, 30], [2024]]),
+        "blank_funnel.xlsx": block("Counts", 6, [[None] * 4], left=4)
+        | block("Counts", 7, [["Men", 9, 5], ["Women", 9, 3]]),
+        "blank_local_law_144.xlsx": block("Counts", 7, [[90, 50], [90, 30]], left=3),
+    }
+    paths = [typed(shutil.copy(TEMPLATES / name, tmp_path / name), changes) for name, changes in fillings.items()]
+    for path in [*paths, *libreoffice(*paths)]:
+        assert found(path) == set()

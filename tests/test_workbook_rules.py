@@ -12,47 +12,12 @@ from openpyxl.formula.translate import Translator
 
 from sheetaudit.workbook.engine import Engine
 
-FUNCTIONS = set(
-    [
-        "ABS",
-        "AND",
-        "CHIDIST",
-        "COUNT",
-        "COUNTA",
-        "COUNTIF",
-        "COUNTIFS",
-        "EXP",
-        "FIXED",
-        "IF",
-        "INDEX",
-        "INT",
-        "ISERROR",
-        "ISNUMBER",
-        "LARGE",
-        "LEFT",
-        "LEN",
-        "MATCH",
-        "MAX",
-        "MID",
-        "MIN",
-        "N",
-        "NORMSDIST",
-        "NORMSINV",
-        "OR",
-        "PRODUCT",
-        "RIGHT",
-        "ROUND",
-        "ROUNDDOWN",
-        "ROUNDUP",
-        "ROW",
-        "ROWS",
-        "SQRT",
-        "SUM",
-        "SUMIF",
-        "SUMPRODUCT",
-        "TRIM",
-    ]
-)
+FUNCTIONS = {
+    *("ABS", "AND", "CHIDIST", "COUNT", "COUNTA", "COUNTIF", "COUNTIFS", "EXP", "FIXED", "IF", "INDEX", "INT"),
+    *("ISERROR", "ISNUMBER", "LARGE", "LEFT", "LEN", "MATCH", "MAX", "MID", "MIN", "N", "NORMSDIST", "NORMSINV"),
+    *("OR", "PRODUCT", "RIGHT", "ROUND", "ROUNDDOWN", "ROUNDUP", "ROW", "ROWS", "SEARCH", "SQRT", "SUM", "SUMIF"),
+    *("SUMPRODUCT", "TRIM"),
+}
 TEXT = re.compile(r'"(?:[^"]|"")*"')
 SHEET = re.compile(r"'(?:[^']|'')+'!|\w+!")
 load = cache(openpyxl.load_workbook)

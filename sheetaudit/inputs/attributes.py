@@ -16,8 +16,6 @@ from sheetaudit.model.text import fold, words
 
 # Stands among the race's values for the label that a yes gives, so that merges apply to it too.
 _ANSWERED_YES = HISPANIC + "\n"
-_RACES = {"white", "black", "asian", "african", "hispanic", "caucasian"}
-_SEXES = {"male", "female", "men", "women", "man", "woman", "m", "f"}
 
 
 @dataclass(frozen=True)
@@ -40,8 +38,8 @@ def kind_of(title: str, labels: Collection[str]) -> str | None:
     """ "sex" or "race", by the header or else by the labels."""
     if (kind := headers.attribute_kind(title)) in ("sex", "race"):
         return kind
-    used = {word for label in labels for word in words(label).split()}
-    is_race, is_sex = len(used & _RACES) > 1, len(used & _SEXES) > 1
+    named = [kind for label in set(map(words, labels)) for kind in values.kinds_named(label)]
+    is_race, is_sex = named.count("race") > 1, named.count("sex") > 1
     return None if is_race == is_sex else "race" if is_race else "sex"
 
 
@@ -114,7 +112,7 @@ def asks_about_hispanic(table: Table, column: int) -> bool:
     if headers.attribute_kind(table.header[column]) != "race":
         return headers.is_kind(table.header[column], "hispanic")
     answers = {values.says_hispanic(value) for value in set(table.sampled(column)) if not values.is_not_recorded(value)}
-    return answers == {True, False}
+    return True in answers and None not in answers
 
 
 def _ask_about_hispanic(table: Table, taken: Collection[int], races: Sequence[int]) -> None:

@@ -1,36 +1,22 @@
 """The rows of a table of counts, told apart from its totals, headings and notes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import accumulate
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs import headers, numbers
+from sheetaudit.inputs.count_totals import CountRow, WrongTotal, split_totals, wrong_totals
 from sheetaudit.inputs.table import Line, Table
-from sheetaudit.inputs.values import is_not_recorded, is_report_note, is_total
+from sheetaudit.inputs.values import is_report_note, is_total, kinds_named
+from sheetaudit.model.counts import CROSS
 from sheetaudit.model.text import fold, tidy, words
 
+_SECTIONS = {"sex": "Sex", "race": "Race/Ethnicity"}
 _STATISTIC = (
     r".*\b(?:threshold|rates?|ratio|flag(?:s|ged)?|difference|statistic|extra|needs?|shortfall|value|alpha|z)\b.*"
 )
-
-
-class CountRow(NamedTuple):
-    line: Line
-    section: str  # the attribute, where separate tables stand one under another
-    labels: tuple[str, ...]
-    counts: tuple[int, ...]
-
-    @property
-    def name(self) -> str:
-        return ", ".join(filter(None, map(tidy, self.labels)))
-
-
-class WrongTotal(NamedTuple):
-    row: CountRow
-    column: int
-    message: str
 
 
 @dataclass
@@ -39,40 +25,42 @@ class CountRows:
     totals: list[CountRow] = field(default_factory=list)
     notes: list[Line] = field(default_factory=list)
     wrong_totals: list[WrongTotal] = field(default_factory=list)
+    unreadable: list[InputError] = field(default_factory=list)
 
 
-def read_rows(table: Table, labels: Sequence[int], counts: Sequence[int], attribute: int | None) -> CountRows:
+def read_rows(
+    table: Table, labels: Sequence[int], counts: Sequence[int], attribute: int | None, skips_unreadable: bool = False
+) -> CountRows:
     lines = list(table.lines())
     notation = numbers.for_counts((line.cell(column) for line in lines for column in counts), table.european)
-    last_full = max(
-        (line.number for line in lines if all(numbers.looks_numeric(line.cell(at)) for at in counts)), default=0
-    )
-    rows, section, is_set_apart = CountRows(), "", False
+    full = (line.number for line in lines if all(numbers.looks_numeric(line.cell(at)) for at in counts))
+    last_full = max(full, default=0)
+    found, rows, section, is_after_table = CountRows(), [], "", False
     for line in lines:
         if not line.filled:
-            is_set_apart = True
+            is_after_table = True
             continue
         if attribute is not None and line.cell(attribute).strip():
             section = tidy(line.cell(attribute))
         if _repeats_header(table, line, counts) or _is_heading(line, line.number < last_full):
             if attribute is None and fold(line.filled[0]) != fold(table.header[labels[0]]):
                 section = tidy(line.filled[0])
-            continue
-        after_table = is_set_apart or bool(rows.notes) or (bool(rows.totals) and _is_last(rows.totals[-1], rows))
-        if _is_note(line, counts, after_table, line.number > last_full):
-            rows.notes.append(line)
-            continue
-        row = _read_row(table, line, section, labels, counts, notation)
-        is_a_total = any(map(is_total, [*row.labels, *([] if attribute is None else [line.cell(attribute)])]))
-        (rows.totals if is_a_total else rows.data).append(row)
-        is_set_apart = False
-    _take_unlabeled_total(rows)
-    rows.wrong_totals = list(_wrong_totals(table, rows, counts))
-    return rows
-
-
-def _is_last(total: CountRow, rows: CountRows) -> bool:
-    return not rows.data or total.line.number > rows.data[-1].line.number
+        elif _is_note(line, counts, is_after_table, line.number > last_full):
+            found.notes.append(line)
+            is_after_table = True
+        else:
+            try:
+                rows.append(_read_row(table, line, section, labels, counts, notation))
+            except InputError as error:
+                if not skips_unreadable:
+                    raise
+                found.unreadable.append(error)
+            is_after_table = is_total(line.filled[0])
+    found.data, found.totals = split_totals(_with_sections(rows))
+    _refuse_merged_names(table, found.data, labels)
+    if not found.unreadable:
+        found.wrong_totals = list(wrong_totals(table, found.data, found.totals, counts))
+    return found
 
 
 def _repeats_header(table: Table, line: Line, counts: Sequence[int]) -> bool:
@@ -89,6 +77,8 @@ def _is_note(line: Line, counts: Sequence[int], after_table: bool, is_below_coun
     """A row that could be a group with a count missing is never a note."""
     first = line.filled[0]
     figures = [line.cell(column) for column in counts if numbers.looks_numeric(line.cell(column))]
+    if words(first) in ("average", "avg", "mean", "median"):
+        return True
     if len(figures) == len(counts):
         return after_table and "%" in "".join(figures) and re.fullmatch(_STATISTIC, words(first)) is not None
     if is_report_note(first):
@@ -122,58 +112,26 @@ def _read_row(
     return row._replace(counts=tuple(read))
 
 
-def _sum(rows: Sequence[CountRow], width: int) -> tuple[int, ...]:
-    return tuple(sum(row.counts[at] for row in rows) for at in range(width))
-
-
-def _take_unlabeled_total(rows: CountRows) -> None:
-    """A last row with no name that is the sum of those above is their total, not people with no category."""
-    if (
-        len(rows.data) > 2
-        and not (last := rows.data[-1]).name
-        and last.counts == _sum(rows.data[:-1], len(last.counts))
+def _with_sections(rows: list[CountRow]) -> list[CountRow]:
+    """Male, Female, White and Black in one list are two tables of the same people, not four groups."""
+    if any(row.section or len(row.labels) != 1 for row in rows):
+        return rows
+    kinds = [kinds_named(row.name) for row in rows]
+    if any(
+        len({fold(row.name) for row, kind in zip(rows, kinds, strict=True) if kind == {name}}) < 2 for name in _SECTIONS
     ):
-        rows.totals.append(rows.data.pop())
+        return rows
+    sections = accumulate(kinds, lambda before, kind: kind or before, initial=next(filter(None, kinds)))
+    titles = (CROSS.join(title for name, title in _SECTIONS.items() if name in kind) for kind in list(sections)[1:])
+    return [row._replace(section=title) for row, title in zip(rows, titles, strict=True)]
 
 
-def _wrong_totals(table: Table, rows: CountRows, counts: Sequence[int]) -> Iterator[WrongTotal]:
-    previous = 0
-    for total in rows.totals:
-        here = total.line.number
-        fixed = {at: fold(label) for at, label in enumerate(total.labels) if label.strip() and not is_total(label)}
-        alike = [row for row in rows.data if all(fold(row.labels[at]) == label for at, label in fixed.items())]
-        within = [row for row in alike if row.section == total.section]
-        above = [row for row in within if row.line.number < here]
-        following = min((other.line.number for other in rows.totals if other.line.number > here), default=None)
-        below = [row for row in within if here < row.line.number < (following or row.line.number + 1)]
-        scopes = [above, [row for row in above if row.line.number > previous], within, below]
-        scopes += [[row for row in alike if row.section == name] for name in {row.section for row in alike}]
-        scopes += [[row for row in scope if not any(map(is_not_recorded, row.labels))] for scope in scopes]
-        sums = [_sum(scope, len(counts)) for scope in scopes if scope] or [(0,) * len(counts)]
-        previous = here
-        if total.counts not in sums:
-            nearest = max(sums, key=lambda found: sum(a == b for a, b in zip(found, total.counts, strict=True)))
-            at = next(at for at, number in enumerate(nearest) if number != total.counts[at])
-            said = (
-                f"the total of {table.title(counts[at])} is {total.counts[at]:,}, but its rows add up to "
-                f"{nearest[at]:,}"
-            )
-            yield WrongTotal(total, counts[at], said)
-
-
-def refuse_stacked_tables(table: Table, rows: CountRows) -> None:
-    """Men and women, a total, then races: read as one table, everyone would be counted twice."""
-    for total in rows.totals:
-        if not all(re.fullmatch(r"|(?:grand )?totals?|all.*|overall", words(label)) for label in total.labels):
-            continue
-        section = [row for row in rows.data if row.section == total.section]
-        below = [
-            row for row in section if row.line.number > total.line.number and not any(map(is_not_recorded, row.labels))
-        ]
-        covers_all = any(other.counts == _sum(section, len(other.counts)) for other in rows.totals)
-        if below and not covers_all:
-            raise InputError(
-                f"{table.place(below[0].line)} ({below[0].name}): more counts follow the total. "
-                "If they are another table "
-                "of the same people, add a column headed Attribute that names each table. If not, remove the total."
-            )
+def _refuse_merged_names(table: Table, rows: Sequence[CountRow], keys: Sequence[int]) -> None:
+    """A name given only on the first of its rows, as in a pivot table, would put the others under not recorded."""
+    for at, column in enumerate(keys if len(keys) > 1 else ()):
+        named = [row.labels[at] for row in rows if row.labels[at].strip()]
+        blanks = [index for index, row in enumerate(rows) if not row.labels[at].strip() and row.name]
+        is_between = bool(blanks) and any(row.labels[at].strip() for row in rows[blanks[0] :])
+        if is_between and len(set(named)) == len(named) <= len(blanks) and blanks[0]:
+            advice = "may repeat the name above it, or mean not recorded. Fill in each name, or write Unknown"
+            raise table.error(rows[blanks[0]].line, column, "", advice)

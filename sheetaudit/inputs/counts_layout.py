@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from sheetaudit.errors import InputError, listed, quoted
-from sheetaudit.inputs import headers
+from sheetaudit.inputs import headers, hints
 from sheetaudit.inputs.dates import looks_like_date
-from sheetaudit.inputs.numbers import looks_numeric
+from sheetaudit.inputs.numbers import Notation, looks_numeric
 from sheetaudit.inputs.selectors import names_people, splits
 from sheetaudit.inputs.table import Line, Table
 from sheetaudit.inputs.values import is_report_note
@@ -37,18 +37,13 @@ class Transposed(Table):
     line_word = "column"
 
     def __init__(self, source: Table, side: int):
-        rows = [line for line in source.lines() if any(map(looks_numeric, line.cells[side + 1 :]))]
-        rows = [
-            line
-            for line in rows
-            if not headers.is_kind(line.cell(side), "figure") and not is_report_note(line.cell(side))
-        ]
-        if empty := [
-            line for line in source.sample if line not in rows and headers.stage_rank(line.cell(side)) is not None
-        ]:
-            rows = sorted(rows + empty)
+        def is_row(line: Line) -> bool:
+            has_figures = any(map(looks_numeric, line.cells[side + 1 :])) and not is_report_note(line.cell(side))
+            return has_figures or headers.stage_rank(line.cell(side)) is not None
+
+        self._rows = rows = list(filter(is_row, source.lines()))
         super().__init__(source.name, ["Group", *(line.cell(side) for line in rows)])
-        self.european = source.european
+        self.european, self.sheet = source.european, source.sheet
         self._columns = [
             Line(at + 1, [title, *(line.cell(at) for line in rows)])
             for at, title in enumerate(source.header)
@@ -57,6 +52,9 @@ class Transposed(Table):
 
     def lines(self) -> Iterator[Line]:
         return iter(self._columns)
+
+    def position(self, line: Line, column: int) -> tuple[int, int]:
+        return self._rows[max(0, column - 1)].number - 1, line.number - 1
 
 
 def as_counts(table: Table, decisions: Decisions) -> tuple[Table, CountsLayout] | None:
@@ -159,9 +157,14 @@ def _recognized(table: Table, decisions: Decisions) -> CountsLayout | None:
     if decisions.outcome:
         outcome = table.column(decisions.outcome, "--outcome")
         later, adverse = [outcome] * _is_numeric(table, outcome), []
-    if isinstance(table, Transposed) and not decisions.outcome and len(bases + later + adverse) < len(table.header) - 1:
-        withdrawals = table.where(lambda title: headers.is_kind(title, "withdrawn"))
-        return _with_stages(table, [at for at in range(1, len(table.header)) if at not in adverse + withdrawals])
+    if isinstance(table, Transposed) and not decisions.outcome:
+        # Every row that is not a rate or a loss is a stage, so with an unfamiliar one they keep their own order.
+        others = adverse + table.where(
+            lambda title: headers.is_kind(title, "withdrawn") or headers.is_kind(title, "figure")
+        )
+        stages = [at for at in range(1, len(table.header)) if at not in others]
+        if len(stages) > len(bases + later):
+            return _with_stages(table, stages)
     named = [at for at in bases if words(table.header[at]) not in ("total", "n", "count")]
     bases = named or bases
     if not bases and len(later) == len(adverse) == 1 and _holds_counts(table, later + adverse):
@@ -172,10 +175,29 @@ def _recognized(table: Table, decisions: Decisions) -> CountsLayout | None:
     _insist_on_one_reading(table, bases, later, ranks)
     if not later and len(adverse) > 1:
         raise InputError(f"Each of {listed(map(table.title, adverse))} could be the outcome. Name one with --outcome.")
+    hints.ask_about_stages_between(table, columns, lambda at: _lies_between(table, at, columns))
     layout = _with_stages(table, columns)
     if len(later) == len(adverse) == 1 and bases:
         layout.rejected = adverse[0]
     return layout
+
+
+def _lies_between(table: Table, column: int, stages: list[int]) -> bool:
+    """Whether a column's numbers fall between the first stage's and the last's, as another stage's would."""
+    rows = [
+        [Notation(commas=True).parse(line.cell(at)) for at in (stages[0], column, stages[-1])] for line in table.sample
+    ]
+    full = [
+        (first, middle, last)
+        for first, middle, last in rows
+        if first is not None and middle is not None and last is not None
+    ]
+    is_loss = headers.is_adverse(table.header[column]) or any(
+        headers.is_kind(table.header[column], kind) for kind in ("withdrawn", "figure")
+    )
+    return (
+        bool(full) and not is_loss and all(first >= middle >= last and not middle % 1 for first, middle, last in full)
+    )
 
 
 def _is_weight(table: Table, columns: list[int], is_named: bool) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from sheetaudit.errors import InputError, listed, plural, quoted
 from sheetaudit.inputs import attributes, dates, filters, headers, hints
 from sheetaudit.inputs.assemble import Tallied, Tally
-from sheetaudit.inputs.count_rows import CountRow, read_rows, refuse_stacked_tables
+from sheetaudit.inputs.count_rows import read_rows
+from sheetaudit.inputs.count_totals import CountRow, refuse_stacked_tables
 from sheetaudit.inputs.counts_layout import CountsLayout
 from sheetaudit.inputs.labels import Labels, spellings, strata_names
 from sheetaudit.inputs.table import Table
@@ -41,8 +42,7 @@ def tally_counts(table: Table, layout: CountsLayout, decisions: Decisions, inher
     rows = read_rows(table, keys, layout.columns, section)
     for total, _, message in rows.wrong_totals:
         raise InputError(f"{table.place(total.line)}: {message}. Correct the total or the counts, or remove the total.")
-    refuse_stacked_tables(table, rows)
-    _refuse_merged_names(table, rows.data, keys)
+    refuse_stacked_tables(table, rows.data, rows.totals)
     tallied = Tallied(layout.process, [], [], filters.without_names(decisions, chosen), len(rows.data), {}, [])
     tallied.notes += [*_read_as(table, layout, groups.columns), *(selector.note for selector in chosen)]
     kept = _keep(table, rows.data, chosen, dated, tallied, inherited)
@@ -54,6 +54,8 @@ def tally_counts(table: Table, layout: CountsLayout, decisions: Decisions, inher
     repeats = len(tallied.tallies) - len({tuple(tally.labels.items()) for tally in tallied.tallies})
     if repeats:
         tallied.notes.append((ALSO, f"Rows of the same group were summed: {plural(repeats, 'repeated row')}."))
+    if rows.totals:
+        tallied.notes.append((ALSO, f"Checked as totals, and not counted: {plural(len(rows.totals), 'row')}."))
     tallied.notes += hints.unused_columns(table, used, decisions)
     return tallied
 
@@ -68,19 +70,6 @@ def _read_as(table: Table, layout: CountsLayout, groups: Sequence[int]) -> list[
     elif process.stages and not process.funnel:
         notes.append((OUTCOME, f"Being counted under {quoted(process.stages[1])}."))
     return notes
-
-
-def _refuse_merged_names(table: Table, rows: Sequence[CountRow], keys: Sequence[int]) -> None:
-    """A name given only on the first of its rows, as in a pivot table, would put the others under not recorded."""
-    if len(keys) < 2:
-        return
-    for at, column in enumerate(keys):
-        named = [row.labels[at] for row in rows if row.labels[at].strip()]
-        blanks = [index for index, row in enumerate(rows) if not row.labels[at].strip() and row.name]
-        is_between = bool(blanks) and any(row.labels[at].strip() for row in rows[blanks[0] :])
-        if is_between and len(set(named)) == len(named) <= len(blanks) and blanks[0]:
-            advice = "may repeat the name above it, or mean not recorded. Fill in each name, or write Unknown"
-            raise table.error(rows[blanks[0]].line, column, "", advice)
 
 
 def _keep(

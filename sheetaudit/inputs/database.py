@@ -4,11 +4,12 @@ import glob
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from threading import Event, Thread
 from typing import Any, Self
 
 import duckdb
 
-from sheetaudit.inputs.progress import watching
+from sheetaudit.inputs import progress
 from sheetaudit.inputs.table import Relation
 
 # Past this DuckDB spills to disk, so that the whole process stays under 2 GB.
@@ -25,18 +26,39 @@ class Database:
         settings: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
         settings |= {"temp_directory": str(self.folder / "spill"), "memory_limit": _MEMORY}
         self.connection = duckdb.connect(config=settings | {"preserve_insertion_order": False})
+        if progress.wanted.get():
+            self.connection.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
         return self
 
     def __exit__(self, *_: object) -> None:
         try:
-            self.connection.interrupt()
             self.connection.close()
         finally:
             self._temporary.cleanup()
 
     def rows(self, query: str) -> list[tuple[Any, ...]]:
-        with watching(self.connection):
-            return self.connection.execute(query).fetchall()
+        """In a thread of its own: left to handle Ctrl-C itself, DuckDB may first wait for the query to finish."""
+        found: list[tuple[Any, ...]] = []
+        errors: list[BaseException] = []
+        done = Event()
+
+        def run() -> None:
+            try:
+                found.extend(self.connection.execute(query).fetchall())
+            except BaseException as error:
+                errors.append(error)
+            done.set()
+
+        Thread(target=run, daemon=True).start()
+        try:
+            progress.wait(done, self.connection.query_progress)
+        finally:
+            while not done.is_set():
+                self.connection.interrupt()
+                done.wait(0.05)
+        if errors:
+            raise errors[0]
+        return found
 
     def read_csv(self, path: Path, columns: Sequence[int], delimiter: str = ",", skip: int = 0) -> Relation:
         """As text and in the dialect given, since the sniffer misreads short untidy files.

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from sheetaudit.errors import InputError
-from sheetaudit.inputs.footer import TAIL_ROWS, body_length
+from sheetaudit.inputs.footer import TAIL_ROWS, body_length, is_subtotal
 from sheetaudit.inputs.table import Line, Relation, Table
 from sheetaudit.model import limits
 
@@ -56,10 +56,13 @@ class FileTable(Table):
 
     def relations(self, database: "Database", columns: Sequence[int]) -> Iterator[Relation]:
         """Row by row through Python, into a clean copy of the columns that are needed."""
-        copy = database.folder / "rows.csv"
+        copy, self.subtotals = database.folder / "rows.csv", 0
         with copy.open("w", encoding="utf-8", errors="replace", newline="") as file:
             writer = csv.writer(file, quoting=csv.QUOTE_ALL)
             for line in self._people():
+                if is_subtotal(self, line):
+                    self.subtotals += 1
+                    continue
                 self.check_width(line)
                 # The last cell keeps a person with nothing in these columns from being taken for a blank row.
                 writer.writerow([*(line.cells[column] for column in columns), 1])

@@ -18,16 +18,18 @@ _STAGES = {
     2: r"(?:passed )?(?:phone |resume |cv |recruiter |pre ?)?(?:screen|screens|screened|screening)(?: in| passed)?",
     3: r"short ?list(?:ed)?",
     4: r"assessments?|tested|test",
-    5: r"interview|interviews|interviewed|on ?site",
+    5: r"(?:(?:hiring )?manager |panel )?(?:interview|interviews|interviewed)|on ?site",
     OFFERED: r"(?:job )?(?:offer|offers|offered)(?: made| extended)?",
     7: r"offers? accepted|accepted offers?|accepted|acceptances|accepts",
-    HIRED: r"(?:new )?(?:hire|hires|hired)",
+    HIRED: r"(?:new )?(?:hire|hires|hired)|ready for hire",
     SELECTED: r"selected|selections?|approved|approvals?|passed|pass|promoted|promotions?|admitted|admits?"
     r"|advanced|retained|successful|chosen|moved forward|recommended|(?:scored |scoring )?above (?:the )?median",
 }
 _ADVERSE = (
-    r"rejected|rejections?|rejects?|terminated|terminations?|laid off|lay ?offs?|fired|dismissed|dismissals?|denied"
-    r"|denials?|not (?:selected|hired)|failed|screened out|riff?e?d?|separated|separations?|let go|disqualified"
+    r"reject(?:s|ed|ions?)?|terminat(?:ed|ions?)|termed|laid off|lay ?offs?|fired|dismiss(?:ed|als?)|deni(?:ed|als?)"
+    r"|fail(?:s|ed|ures?)?|(?:screened|knocked|knock) ?out|riff?e?d?|separat(?:ed|ions?)|let go|disqualified|attrition"
+    r"|discharged?|redundan(?:t|cy|cies)|demot(?:ed|ions?)|disciplined|unsuccessful|turned (?:down|away)"
+    r"|(?:not|non) ?(?:selected|hired|advanced|approved|promoted|offered|retained|passed|short ?listed|moved forward)"
 )
 _RACE = r"races?|ethnicity|ethnic(?: group| origin| background)?"
 _ATTRIBUTES = {
@@ -47,13 +49,14 @@ _KINDS = {
     "stratum": r"(?:job )?(?:req|requisition|posting|opening|vacancy)(?: id| number| no| code| title| name)?"
     r"|job(?: id| code| title| group| family| category| name)?|position(?: title)?|role|dept|department|site|location",
     "count": r"counts?(?: star| 1)?|cnt|people|persons|n|num|number|freq|frequency|head ?count|total|qty|quantity"
-    rf"|weight|(?:row|record) count|(?:(?:number|num|no|n|count|total) )?(?:of )?{_PEOPLE}(?: count)?|tally|records",
+    rf"|weight|(?:row|record) count|(?:(?:number|num|no|n|count|total) )?(?:of )?{_PEOPLE}(?: count)?|tally|records"
+    r"|size|0|(?:distinct )?count (?:of|distinct) .*|sum of (?:head ?count|count|people|n)|number of (?:records|rows)",
     "hispanic": r".*\b(?:hispanic|latin[oaxe])\b.*",
     "id": r"(?:(?:job )?(?:applicant|candidate|application|person|employee|worker|app) ?)?id|application"
     r"|(?:applicant|candidate|application|employee) (?:number|no|ref|key)",
     "personal": r"(?:(?:first|last|full|given|family|legal|preferred|applicant|candidate|employee) ?)*name|surname"
     r"|.*\b(?:e ?mail|phone(?! screen| interview)|ssn|address|birth|dob)\b.*|candidate|applicant|employee|person",
-    "date": r".*\b(?:date|applied on|applied at|created|timestamp)\b.*",
+    "date": r".*\b(?:date|applied on|applied at|entered on|created|timestamp)\b.*",
     "score": r".*\b(?:score|probability)\b.*",
     "withdrawn": r"(?:number |no )?(?:of )?(?:withdrawn|withdrew|withdrawals?|pending)(?: .*)?",
     "figure": r".*\b(?:rates?|ratios?|percent|percentage|pct|share|conversion|yield)\b.*",
@@ -99,7 +102,12 @@ def stage_rank(header: str) -> int | None:
 
 
 def is_adverse(header: str) -> bool:
-    return not is_kind(header, "figure") and _matches(_ADVERSE, _about_people(header))
+    """Whether a yes or a count under this header is the unfavorable outcome, as it is not under "Pass/Fail"."""
+    text = words(header)
+    is_turned = re.search(
+        rf"\b(?:not|non|never|{_STAGES[SELECTED]}|hired?|accept(?:ed)?)(?: or| vs)? (?:{_ADVERSE})\b", text
+    )
+    return not is_kind(header, "figure") and not is_turned and re.search(rf"\b(?:{_ADVERSE})\b", text) is not None
 
 
 @cache

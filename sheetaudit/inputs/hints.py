@@ -1,8 +1,8 @@
 """Columns that went unused, and the options that would use them."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 
-from sheetaudit.errors import listed, quoted
+from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs import headers
 from sheetaudit.inputs.table import Table
 from sheetaudit.inputs.values import verdict
@@ -29,6 +29,17 @@ def unused_columns(table: Table, used: Collection[int], decisions: Decisions) ->
             f"Some rows seem withdrawn, and were counted as turned away. Add --withdrawn {quoted(withdrawal)} if so."
         )
     return [(ALSO, note) for note in notes]
+
+
+def ask_about_stages_between(table: Table, stages: Sequence[int], could_be_stage: Callable[[int], bool]) -> None:
+    """Passing over an unfamiliar stage would merge two steps, and a bottom line can hide a step."""
+    between = [at for at in table.where(bool) if min(stages) < at < max(stages) and at not in stages]
+    if unfamiliar := list(filter(could_be_stage, between)):
+        titles = ",".join(map(table.title, sorted([*stages, *unfamiliar])))
+        raise InputError(
+            f"{listed(map(table.title, unfamiliar))} may be a stage too. Name the stages to use, in order, "
+            f"as in --stages {quoted(titles, 400)}."
+        )
 
 
 def unused_withdrawal(table: Table, used: Collection[int]) -> str | None:

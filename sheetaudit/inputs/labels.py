@@ -11,12 +11,12 @@ from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs import numbers
 from sheetaudit.inputs.lookalikes import likely_merges
 from sheetaudit.inputs.selectors import same, splits
-from sheetaudit.inputs.values import is_not_recorded, is_total
+from sheetaudit.inputs.values import is_not_recorded, is_total, totaled
 from sheetaudit.model import limits
 from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.study import ALSO, CATEGORIES, MERGES, UNRECORDED, Note
-from sheetaudit.model.text import fold, tidy
+from sheetaudit.model.text import fold, tidy, words
 
 HISPANIC = "Hispanic or Latino"
 BLANK_STRATUM = "(blank)"
@@ -46,6 +46,7 @@ class Labels:
         self._edges = dict(map(self._band_edges, decisions.bands))
         self._renamed: dict[str, dict[str, str]] = {column: {} for column in seen}
         self._known = {column: set(map(same, values)) for column, values in seen.items()}
+        self._words = {column: set(map(words, values)) for column, values in seen.items()}
         for column, edges in self._edges.items():
             self._known[column] |= set(map(same, _band_names(edges)))
         for item in decisions.merge:
@@ -89,15 +90,18 @@ class Labels:
     def _problem(self, column: str, value: str, name: str) -> str:
         was_merged = same(value) in self._renamed[column]
         if column in self._edges and not was_merged and name not in self.orders[column]:
-            return f"is not a number, so it fits no band. Correct it, or add --not-recorded {quoted(name)}"
+            return (
+                "is not a number, so it fits no band. "
+                "Use a column of numbers such as ages, or add --not-recorded for it"
+            )
         if fold(name) == "na" and not was_merged:
             return (
                 'may mean "not available" or "Native American". Add --not-recorded NA, or --merge "NA=Native American"'
             )
         if re.fullmatch(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)", name):
             return f"is a spreadsheet error. Correct it, or add --not-recorded {quoted(name)}"
-        if is_total(name) and not was_merged:
-            return f"looks like a total, not a group. Remove the row, or add --exclude {quoted(f'{column}={name}')}"
+        if (is_total(name) or totaled(name) in self._words[column]) and not was_merged:
+            return "looks like a total, not a group. Remove the row, or give the group another name with --merge"
         return f"is longer than {limits.LABEL_LENGTH} characters. Shorten it" * (len(name) > limits.LABEL_LENGTH)
 
     def _band_edges(self, item: str) -> tuple[str, list[Decimal]]:

@@ -23,11 +23,11 @@ def is_spreadsheet(path: Path) -> bool:
 def open_table(source: Any, decisions: Decisions) -> Table:
     """Each reader is imported when it is needed, since loading them all takes longer than a small audit."""
     if not isinstance(source, str | os.PathLike):
-        if not hasattr(source, "iloc") or not hasattr(source, "columns"):
+        if not hasattr(source, "iloc"):
             raise InputError(f"The input must be a path or a pandas DataFrame, not {type(source).__name__}.")
         from sheetaudit.inputs.typed_tables import FrameTable
 
-        return FrameTable(source)
+        return FrameTable(source if source.ndim == 2 else source.to_frame())
     path = Path(source)
     if is_spreadsheet(path):
         from sheetaudit.inputs.spreadsheet import choose

@@ -48,7 +48,7 @@ def read_pages(path: Path, wanted: str | None) -> list[Page]:
             elif not (names := [sheet.name for sheet in sheets if fold(sheet.name) == fold(wanted)]):
                 known = listed(sheet.name for sheet in sheets)
                 raise InputError(f"--sheet names {quoted(wanted)}, but the sheets of {path.name} are {known}.")
-            return [Page(name, _grid(workbook.get_sheet_by_name(name))) for name in names]
+            return [Page(name, _grid(workbook, name)) for name in names]
     except calamine.PasswordError:
         raise encrypted(path) from None
     except (calamine.CalamineError, OSError) as error:
@@ -84,12 +84,13 @@ def choose(path: Path, decisions: Decisions) -> SheetTable:
     return SheetTable(path, pages[0], decisions)
 
 
-def _grid(sheet: calamine.CalamineSheet) -> Grid:
-    grid: Grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+def _grid(workbook: calamine.CalamineWorkbook, name: str) -> Grid:
     try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
         merges = sheet.merged_cell_ranges
     except calamine.MergedCellsNotSupported:
-        merges = []
+        sheet, merges = workbook.get_sheet_by_name(name, load_merged_cells=False), []
+    grid: Grid = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     # A name merged down over several rows belongs to each. A merged count must not be counted twice.
     for (top, left), (bottom, right) in merges:
         if left == right and top < len(grid) and left < len(grid[top]) and isinstance(grid[top][left], str):

@@ -49,7 +49,9 @@ class Table:
 
     line_word = "row"
     european = False  # semicolons between cells, so a comma is the decimal mark
-    footer_lines = 0
+    sheet = ""
+    subtotals = 0  # rows among the people that were taken out
+    footer: Sequence[Line] = ()  # the last lines that are not people
 
     def __init__(self, name: str, header: Sequence[str]):
         self.name = tidy(name)
@@ -74,6 +76,10 @@ class Table:
     @cached_property
     def sample(self) -> list[Line]:
         return [line for line in islice(self.lines(), _SAMPLE_ROWS) if line.filled]
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return {words(cell) for cells in (self.header, *(line.cells for line in self.sample)) for cell in cells}
 
     def sampled(self, column: int) -> list[str]:
         """The values that a column's first rows hold."""
@@ -109,6 +115,10 @@ class Table:
         title = fold(self.header[column])
         return [at for at in range(column + 1, len(self.header)) if title and fold(self.header[at]) == title]
 
+    def position(self, line: Line, column: int) -> tuple[int, int]:
+        """The row and column in the file, from zero."""
+        return line.number - 1, column
+
     def place(self, line: Line) -> str:
         return f"{self.name}, {self.line_word} {line.number}"
 
@@ -131,6 +141,8 @@ def find_header(lines: Sequence[Line], decisions: Decisions) -> tuple[int, int]:
         if len(line.filled) < 2:
             return 0
         texts = {cell for cell in line.filled if not looks_numeric(cell)}
+        if len(texts) * 2 < len(line.filled):
+            return len(texts)
         return len(texts) + 2 * sum(3 if fold(text) in named else familiarity(text) for text in texts)
 
     best = (0, 0)

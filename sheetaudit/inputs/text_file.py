@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from sheetaudit.errors import InputError, plural, quoted
 from sheetaudit.inputs.files import FileTable
-from sheetaudit.inputs.footer import TAIL_ROWS, body_length
+from sheetaudit.inputs.footer import TAIL_ROWS, body_length, is_subtotal
 from sheetaudit.inputs.table import HEADER_SEARCH_ROWS, Line, Relation, find_header, header_at
 from sheetaudit.model.decisions import Decisions
 
@@ -100,9 +100,11 @@ class TextTable(FileTable):
     def relations(self, database: "Database", columns: Sequence[int]) -> Iterator[Relation]:
         everything = range(self._width)
         footer = self._footer()
-        if self.encoding.startswith("utf-8") and self._is_plain_above and not footer:
-            yield database.read_csv(self.path, everything, self.delimiter, self._lines_above)
-        yield database.read_csv(self._copy_body(database.folder / "body.csv", footer), everything, self.delimiter)
+        # Subtotals among the people can only be taken out row by row.
+        if not any(is_subtotal(self, line) for line in self.sample):
+            if self.encoding.startswith("utf-8") and self._is_plain_above and not footer:
+                yield database.read_csv(self.path, everything, self.delimiter, self._lines_above)
+            yield database.read_csv(self._copy_body(database.folder / "body.csv", footer), everything, self.delimiter)
         yield from super().relations(database, columns)
 
     def _footer(self) -> str:
@@ -117,7 +119,7 @@ class TextTable(FileTable):
         footer = texts[body_length(self, tail) :]
         # An odd quotation mark means that these lines end a cell of several lines.
         if sum(text.count('"') for text in footer) % 2:
-            footer, self.footer_lines = [], 0
+            footer, self.footer = [], ()
         return "".join(footer)
 
     def _copy_body(self, copy: Path, footer: str) -> Path:

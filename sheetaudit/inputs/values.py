@@ -36,10 +36,16 @@ _TRUTHS = {
     "no": _VERDICTS["no"] + r"|unqualified|not qualified|failure|unsuccessful|bad|negative|fail|failed",
     "blank": _VERDICTS["blank"] + r"|unknown|not known|pending",
 }
+_NAMES = {
+    "sex": {"male", "female", "males", "females", "men", "women", "man", "woman", "m", "f"},
+    "race": {"white", "black", "asian", "african", "hispanic", "caucasian", "races", "islander", "indian", "native"},
+}
+_PEOPLE = (
+    r"groups|applicants|applications|candidates|categories|people|employees|races|sexes|genders|ages|records?|rows"
+)
 _TOTAL = (
-    r"(?:grand |sub ?|overall )?totals?(?: .*)?|.* (?:sub ?)?totals?|overall|sum|everyone|combined|all"
-    r"|all (?:groups|applicants|candidates|categories|people|employees|races|sexes|genders|ages|combined)|"
-    r"both(?: sexes)?"
+    rf"(?:grand |sub ?|overall |report )?totals?(?: (?:{_PEOPLE}|all|of|count|number|n|\d+))*"
+    rf"|overall|sum|everyone|combined|all(?: (?:{_PEOPLE}|combined))*|both(?: sexes)?"
 )
 _NOTE = (
     r"^(?:#|\*|©|†)|\b(?:confidential|copyright|generated|exported|printed|proprietary|internal use|do not distribute"
@@ -72,6 +78,11 @@ def truth(value: str) -> str | None:
     return _meaning(_TRUTHS, value)
 
 
+def kinds_named(label: str) -> set[str]:
+    """Whether a label names a sex, a race or ethnicity, or both."""
+    return {kind for kind, names in _NAMES.items() if names & set(words(label).split())}
+
+
 def says_hispanic(value: str) -> bool | None:
     if re.fullmatch(r"(?:yes )?(?:i am )?(?:hispanic|latin[oaxe]).*", words(value)):
         return True
@@ -82,6 +93,19 @@ def says_hispanic(value: str) -> bool | None:
 
 def is_total(label: str) -> bool:
     return re.fullmatch(_TOTAL, words(label)) is not None
+
+
+def totaled(label: str) -> str | None:
+    """The words of what "Male total" or "Total for Sales" would be the total of."""
+    found = re.fullmatch(r"(?:sub ?)?totals? (?:for |of )?(.+)|(.+?) (?:sub ?)?totals?", words(label))
+    return found and (found[1] or found[2])
+
+
+def is_statistic(label: str) -> bool:
+    return (
+        re.fullmatch(r"(?:overall )?(?:average|avg|mean|median|max|maximum|min|minimum|count|std ?dev)", words(label))
+        is not None
+    )
 
 
 def is_report_note(text: str) -> bool:

@@ -1,9 +1,10 @@
 """Every option, defined once for the command line, the decisions file and Python."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from datetime import date as Day
 from fractions import Fraction
+from numbers import Number
 from typing import Any, Self
 
 from sheetaudit.errors import InputError, quoted
@@ -13,13 +14,17 @@ SETTINGS = ("threshold", "alpha", "small", "min_share")
 
 
 def _text(value: Any) -> str:
-    if not isinstance(value, str | int | float):
+    if not isinstance(value, str | Number | Day):
         raise ValueError("text")
     return str(value)
 
 
 def _texts(value: Any) -> tuple[str, ...]:
-    return tuple(map(_text, value)) if isinstance(value, list | tuple) else (_text(value),)
+    return (
+        tuple(map(_text, value))
+        if isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+        else (_text(value),)
+    )
 
 
 def _sequence(value: Any) -> tuple[str, ...]:
@@ -170,7 +175,7 @@ class Decisions:
                 raise InputError(f"{where}{_unknown_key(key)}")
             try:
                 if value is not None:
-                    changes[option.name] = option.metadata["parse"](value) if value != [] else option.default
+                    changes[option.name] = option.metadata["parse"](value)
             except ValueError as wanted:
                 name = as_key(key) if where else f"--{as_key(key)}"
                 raise InputError(f"{where}{name} is {quoted(value)}, but must be {wanted}.") from None

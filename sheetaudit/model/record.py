@@ -12,7 +12,7 @@ from sheetaudit.model.study import FORMAT_VERSION, Source, Study
 
 PREFIX = "sheetaudit_"
 RECORD_SHEET = "As built"
-NOTES = "Notes"
+NOTES, JUSTIFICATION = "Notes", "Justification"
 LL144_TEXTS = (
     "Employer and tool",
     "Independent auditor",
@@ -30,7 +30,7 @@ def bookmark(*parts: str | int) -> str:
 
 
 def justification_key(attribute: str, group: str) -> str:
-    return f"Justification for {group} ({attribute})"
+    return f"{JUSTIFICATION} for {group} ({attribute})"
 
 
 def is_line(text: object) -> bool:

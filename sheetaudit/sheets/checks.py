@@ -37,7 +37,9 @@ def _place_stage_names(plan: Plan, sheet: Sheet) -> None:
     numbers = range(1, len(plan.process.stages) + 1)
     table = sheet.table(len(numbers))
     stage = Field("stage", "Stage", 'TRIM(INDEX({stage_names},1,{stage_number})&"")')
-    table.add([stage, Field("stage_number", "Number", style="index"), catalog.MISPLACED], {"stage_number": numbers})
+    words = [word for word in catalog.UNFAVORABLE_WORDS if word not in " ".join(plan.process.stages).casefold()]
+    columns = [stage, Field("stage_number", "Number", style="index"), catalog.MISPLACED, catalog.unfavorable(words)]
+    table.add(columns, {"stage_number": numbers})
     plan.book.names.links["stages"] = Link(table)
 
 

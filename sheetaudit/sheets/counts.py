@@ -14,7 +14,7 @@ def place(plan: Plan, sheet: Sheet) -> None:
     study = plan.study
     about = f'Type over the yellow cells and every sheet follows. People with no category go under "{NOT_RECORDED}".'
     if plan.open_stages:
-        about += " Rename the stages, and leave the last ones empty if you have fewer. Leave rows that you do not need."
+        about += " Rename the stages, and clear the last names if you have fewer. Leave empty the rows you do not need."
     elif len(study.counts.blocks) > 1 and not study.counts.separate:
         about += " The blocks describe the same people, so change them together."
     plan.title(sheet, "Counts", about, status=True)
@@ -27,7 +27,7 @@ def place(plan: Plan, sheet: Sheet) -> None:
     first = plan.block_table(study.counts.blocks[0])
     if plan.process.funnel:
         _make_stage_names_typeable(plan, first)
-    sheet.portrait = sheet.printed_columns <= 6
+    sheet.portrait, sheet.fits_typing = sheet.printed_columns <= 6, True
     sheet.frozen = (first.top if len(study.counts.blocks) == 1 else 3, 0)
 
 
@@ -91,9 +91,15 @@ def add_checks(plan: Plan, table: Table, block: Block, labels: Sequence[str], no
     first = measures[0] if plan.study.blank else next(iter(table.columns))
     tests = checks.name_checks(labels, measures[-1], not_groups) if labels else []
     tests += checks.count_checks(first, measures, plan.process, plan.open_stages)
+    tests.append(checks.move_check([next(iter(table.columns)), measures[0], measures[-1]]))
     table.add([*tests, checks.row_check(tests), checks.FAILING_ROW], head="workhead")
     typed = table.area(next(iter(table.columns)), measures[-1])
     table.on.highlight(typed, '${row_check}<>""', "problem", table)
+    if table.header:
+        numbers, has_total = table.area(measures[0], measures[-1]), "total_applicants" in table.cells
+        table.cells["frame"] = typed._replace(top=typed.top - 1, height=table.size + 2, width=1)
+        table.cells["below"] = numbers._replace(top=numbers.top + table.size + has_total, height=1)
+        plan.check(f"The table by {' and '.join(block.keys)} is whole", checks.intact(table.size + 2), table)
     plan.check(f"Counts by {' and '.join(block.keys)}", checks.first_failing_row(table.sheet), table)
 
 

@@ -23,7 +23,7 @@ def place(plan: Plan, sheet: Sheet) -> None:
         sheet.printed_columns, sheet.text_columns = table.width, table.width - 1
         table.add(catalog.WORKINGS, head="workhead")
         sheet.row += 1
-        sheet.panel([*catalog.DIFFERENCES, catalog.IS_SOLID], table)
+        sheet.panel([*catalog.DIFFERENCES, *catalog.SOLID], table)
         results = plan.book.results
         results["errors", attribute.name, ""] = results["error_summary", attribute.name, ""] = table
         plan.findings.append((catalog.UNEVEN_ERRORS, table, 1))

@@ -45,8 +45,10 @@ def _place_stages(plan: Plan, sheet: Sheet) -> Scope:
     for index, measure in enumerate(process.reached):
         left = f"SUM({{block.{process.withdrawn[index - 1]}:all}})" if process.withdrawals else "0"
         steps = [catalog.WITHDRAWN.but(formula=left), *catalog.STEP]
+        if plan.study.blank:
+            steps = [item.but(guard=f"AND({item.guard},{{anyone}}>0)") for item in steps]
         if not index:
-            steps = [item if item is catalog.YIELD else item.but(formula="") for item in steps]
+            steps = [item if item.name == catalog.YIELD.name else item.but(formula="") for item in steps]
         columns = [
             catalog.STAGE.but(formula=f'{{stage{index}}}&""'),
             catalog.REACHED.but(formula=f"SUM({{block.{measure}:all}})", guard='{stage}<>""'),

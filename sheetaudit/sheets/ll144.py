@@ -20,7 +20,7 @@ def place(plan: Plan) -> None:
     pages = [[step] for step in steps] if plan.process.funnel else [steps]
     for number, page in enumerate(pages):
         sheet = plan.book.add_sheet("Local Law 144" + f" ({page[0].name})" * (len(pages) > 1), portrait=len(page) < 3)
-        sheet.one_page = True
+        sheet.one_page, sheet.fits_typing, sheet.numbered = True, True, False
         plan.contents[sheet.name] = "The summary to publish. Fill in its yellow cells."
         _place_page(plan, sheet, page, is_first=not number)
 
@@ -33,7 +33,7 @@ def _place_page(plan: Plan, sheet: Sheet, steps: Sequence[Step], is_first: bool)
         at, name = (sheet.row, 1), f"ll144_text{number}"
         sheet.put((sheet.row, 0), label, "text strong row")
         sheet.spans[at] = 0
-        room = 260 if "data" in label else 0
+        room = 640 if "Explanation" in label else 240 if "data" in label else 0
         if is_first:
             cell = plan.book.names.cells[name] = sheet.put(at, plan.text(label), "text typed input", length=room)
             plan.book.bookmarks[bookmark("text", label)] = cell

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sheetaudit.model.counts import Attribute, Block
-from sheetaudit.model.process import Step
+from sheetaudit.model.process import END_TO_END, Step
 from sheetaudit.model.study import Study
 from sheetaudit.sheets.catalog.checks import FAILING
 from sheetaudit.sheets.catalog.findings import Finding
@@ -83,6 +83,8 @@ class Plan:
     def step_name(self, step: Step) -> str:
         if self.process.funnel and step in self.process.stage_steps:
             return Live(f'{{stage{self.process.stage_steps.index(step) + 1}}}&""')
+        if self.open_stages and step.key == END_TO_END:
+            return Live(f'IF({{stages_used}}>2,"{step.name}","")')
         is_decision = step in self.process.stage_steps
         return self.process.favorable if is_decision and self.process.adverse else step.name
 

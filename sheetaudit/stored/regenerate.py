@@ -13,7 +13,8 @@ from sheetaudit.inputs.files import Digest
 from sheetaudit.inputs.labels import Labels
 from sheetaudit.model.counts import NOT_RECORDED, Block, Counts, Row
 from sheetaudit.model.decisions import OPTIONS, Decisions
-from sheetaudit.model.study import ALSO, MERGES, READ_AS, SCORES, Note, Source, Study
+from sheetaudit.model.record import JUSTIFICATION
+from sheetaudit.model.study import ALSO, COHORT, MERGES, READ_AS, SCORES, Note, Source, Study
 from sheetaudit.stored.reopen import reopen
 from sheetaudit.stored.typed import Typed, edits, read_typed
 
@@ -40,6 +41,8 @@ def regenerate(path: Path, given: Mapping[str, Any]) -> Study:
     source = built.source
     if built.blank or edits(built.counts, typed.study.counts):
         source = _typed_source(path, built, typed.study.counts)
+    if fresh.merge and any(key.startswith(JUSTIFICATION) for key in typed.study.texts):
+        notes.append((ALSO, "The justification for a group that was renamed or merged is kept under Your notes."))
     source = replace(source, notes=tuple(dict.fromkeys([*source.notes, *notes])))
     return replace(study_of(counts, decisions, source), texts=typed.study.texts)
 
@@ -61,11 +64,14 @@ def _typed_source(path: Path, built: Study, counts: Counts) -> Source:
         notes.append(
             (READ_AS, f"{first}. The decisions below were made then, and the typed counts are taken to follow them.")
         )
-        notes += [
-            note
-            for note in origin.notes
-            if note[0] not in (READ_AS, ALSO) and not (note[0] == SCORES and "median" in note[1])
-        ]
+        for topic, text in origin.notes:
+            if topic != READ_AS and not (topic == SCORES and "median" in text):
+                notes.append(
+                    (
+                        topic,
+                        f"For the first counts, before these were typed: {text}" if topic in (COHORT, ALSO) else text,
+                    )
+                )
     rows = sum(any(row.counts) or set(row.labels) != {NOT_RECORDED} for block in counts.blocks for row in block.rows)
     return Source(path.name, Digest(path).result(), rows, {}, tuple(notes))
 

@@ -1,9 +1,11 @@
 """The counts, names, settings and notes that a workbook holds now."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from sheetaudit.errors import InputError, quoted
+from sheetaudit.inputs.headers import is_adverse
 from sheetaudit.model import limits, record
 from sheetaudit.model.counts import NOT_RECORDED, Block, Counts, Row
 from sheetaudit.model.decisions import SETTINGS, Decisions
@@ -33,6 +35,8 @@ def read_typed(workbook: Reopened) -> Typed:
     built = workbook.as_built
     typed = Typed(built)
     process = _process(workbook, typed)
+    if typed.faults:
+        return typed
     blocks = [_block(workbook, typed, number, block, process) for number, block in enumerate(built.counts.blocks, 1)]
     counts = replace(built.counts, process=process, blocks=tuple(blocks))
     if not typed.faults and all(block.rows for block in blocks):
@@ -51,7 +55,7 @@ def read_settings(workbook: Reopened, faults: list[Fault]) -> Decisions:
         value = workbook.engine.at(cell)
         try:
             decisions = decisions.updated(
-                {name: value if isinstance(value, float) else f"{as_label(value)} (text)"}, "The "
+                {name: value if isinstance(value, float) else f"{as_label(value)} (text)"}, "The setting "
             )
         except InputError as error:
             faults.append(Fault(cell, str(error)))
@@ -77,7 +81,9 @@ def _process(workbook: Reopened, typed: Typed) -> Process:
         names.pop()
     for at, name in enumerate(names):
         if not name or fold(name) in map(fold, [*names[:at], "End to end"]):
-            typed.faults.append(Fault(area.cell(0, at), "Each stage needs a name of its own."))
+            typed.faults.append(Fault(area.cell(0, at), "Each stage needs a name of its own, with no gap before it."))
+        elif is_adverse(name) and name not in process.stages:
+            typed.faults.append(Fault(area.cell(0, at), f"{quoted(name)} is not a stage. Count those who went on."))
     return replace(process, stages=tuple(names)) if area.width == len(process.stages) else process
 
 
@@ -91,6 +97,7 @@ def _block(workbook: Reopened, typed: Typed, number: int, built: Block, process:
     if areas[0].width != width + len(measures):
         typed.faults.append(Fault(areas[0].cell(0), "A column was inserted or deleted among the counts. Undo that."))
         return built
+    typed.faults += _strays(workbook, areas, width)
     in_use = measures if built.kind == "bands" else process.measures
     rows, spelled = [], dict[tuple[int, str], str]()
     for area in areas:
@@ -113,6 +120,19 @@ def _block(workbook: Reopened, typed: Typed, number: int, built: Block, process:
     if study.counts.has_grids and not typed.faults and _names(rows) != _names(built.rows):
         typed.faults.append(Fault(areas[0].cell(0), "Names or rows were changed in a block whose names are locked."))
     return replace(built, rows=tuple(rows))
+
+
+def _strays(workbook: Reopened, areas: list[Area], width: int) -> Iterator[Fault]:
+    """A group typed just under a table is in no formula, and must not be dropped."""
+    engine = workbook.engine
+    for cell in (area.cell(area.height + below) for area in areas for below in (0, 1)):
+        numbers = [cell.cell(0, column) for column in range(width, areas[0].width)]
+        are_typed = [
+            isinstance(engine.at(at), float) and not engine.formula(at.sheet, at.top, at.left) for at in numbers
+        ]
+        if engine.at(cell) and sum(are_typed) > 1:
+            advice = "Insert a row between two groups, type them there, and run sheetaudit build on the file."
+            yield Fault(cell, f"The counts of {quoted(as_label(engine.at(cell)))} stand outside the table. {advice}")
 
 
 def _names(rows: list[Row] | tuple[Row, ...]) -> list[tuple[str, ...]]:
@@ -146,7 +166,8 @@ def _fault(
                 return measure, "a count stands under a stage with no name"
         elif not isinstance(count, float):
             what = f"is {quoted(as_label(count))}, which is text" if count else "is empty"
-            return measure, f"{process.title(measure)} {what}. Type a whole number, or 0 if there were none"
+            unused = ". Clear the name of a last stage that you do not use" * (process.funnel and measure == in_use[-1])
+            return measure, f"{process.title(measure)} {what}. Type a whole number, or 0 if there were none{unused}"
         elif measure != "score_total" and not (count.is_integer() and 0 <= count <= limits.COUNT):
             return measure, f"{process.title(measure)} is {count:g}. Type a whole number, 0 or more"
     return impossible(process, {measure: _whole(counts[measure]) for measure in in_use})

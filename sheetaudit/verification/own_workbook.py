@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,10 +18,10 @@ from sheetaudit.stored.reopen import Reopened, reopen
 from sheetaudit.stored.typed import Fault, Typed, edits, read_typed
 from sheetaudit.verification import structure
 from sheetaudit.verification.report import Problem, Verification
-from sheetaudit.verification.stored_values import are_alike, stored_at, stored_grids
 from sheetaudit.workbook.engine import Calculated
 from sheetaudit.workbook.layout import Position, Sheet
 from sheetaudit.workbook.references import Area
+from sheetaudit.workbook.stored_values import are_alike, stored_at
 
 
 class Change(NamedTuple):
@@ -52,6 +53,8 @@ class _Inspection:
         if self._is_broken([sheet for sheet, cells in suspects.items() if cells]):
             return self.report
         typed = read_typed(self.workbook)
+        if self.book.bare:  # its settings are fixed cells, which are put back below
+            typed.study = replace(typed.study, decisions=self.workbook.as_built.decisions)
         faults = typed.faults + self._doubtful_names(typed)
         has_counts = all(attribute.groups for attribute in typed.study.counts.attributes)
         has_counts &= any(any(row.counts) for row in typed.study.counts.blocks[0].rows)
@@ -70,7 +73,8 @@ class _Inspection:
         for change in changes:
             self._report_change(change, wrong, len(changes))
         changed = {change.cell for change in changes}
-        for cell, stored in stale:
+        # While a check fails, programs may differ on what they make of impossible counts.
+        for cell, stored in stale if self.engine.at(self.book.names.cells["problems"]) == 0 else []:
             # What a changed formula's dependents store is still right, and is not a second fault.
             if cell not in changed and not are_alike(stored, right := self.engine.at(cell)):
                 effect = "Previews and Protected View show the stored value. Recalculate and save."
@@ -104,6 +108,9 @@ class _Inspection:
                 yield at
         for at, value in structure.fixed_values(sheet):
             held = self.engine.value(sheet.name, *at)
+            # Whoever renames a sheet may also rename it in the text of the Formulas sheet.
+            if self.renamed and sheet.name == "Formulas" and "!" in str(value):
+                continue
             if held != value and structure.fixed_text(held) != structure.fixed_text(value):
                 yield at
 
@@ -155,9 +162,8 @@ class _Inspection:
         return None if is_same else Change(cell, kind, holds, expected, value)
 
     def _stale(self) -> Iterator[tuple[Area, Calculated]]:
-        grids = stored_grids(self.workbook.path, self.names.values())
         for sheet in self.book.sheets:
-            grid = grids[self.names[sheet.name]]
+            grid = self.workbook.stored[self.names[sheet.name]]
             for at in sheet.formulas:
                 stored, found = stored_at(grid, *at), self.engine.value(sheet.name, *at)
                 if stored is not None and not are_alike(stored, found):

@@ -11,7 +11,7 @@ from sheetaudit.model.text import words
 
 _SLACK = Fraction(1, 10**12)  # for figures stored as binary fractions
 _FLAGGED = r"flag(?:ged)?|fail(?:s|ed)?|adverse(?: impact)?|violat\w+|below(?: .*)?|not met|potential .*"
-_PASSING = r"ok|okay|pass(?:es|ed)?|no adverse(?: impact)?|no flag|not flagged|met|meets|compliant"
+_PASSING = r"ok|okay|pass(?:es|ed)?|no adverse(?: impact)?|no flag|not flagged|met|meets|compliant|within .*"
 
 
 class Printed(NamedTuple):
@@ -29,7 +29,7 @@ class Printed(NamedTuple):
 
 def figures(texts: Sequence[str], most: float) -> list[Printed | None]:
     """A column's figures. Past `most`, they are percentages even without the sign."""
-    bare = [re.sub(r"[\s*†‡]+$", "", text.strip()) for text in texts]
+    bare = [re.sub(r"(?:[\s*†‡]|(?<=[\d%] )\(.*\))+$", "", text.strip()) for text in texts]
     numbers = [Notation().parse(text.removesuffix("%")) for text in bare]
     unsigned = [number for number, text in zip(numbers, bare, strict=True) if number is not None and "%" not in text]
     are_percent = sum(number > most for number in unsigned) * 2 > len(unsigned)
@@ -41,6 +41,13 @@ def figures(texts: Sequence[str], most: float) -> list[Printed | None]:
     # A spreadsheet drops the zeros from 1.00 and 0.80, and 1 does not mean "about 1".
     least = max(1, min(2, max((figure.places for figure in found if figure), default=0)))
     return [figure and figure._replace(places=max(figure.places, least)) for figure in found]
+
+
+def is_not_given(text: str) -> bool:
+    return (
+        re.fullmatch(r"|n a|na|nan|ref|reference(?: group)?|baseline|excluded|not .*|top(?: group)?", words(text))
+        is not None
+    )
 
 
 def says_flag(text: str, header: str) -> bool | None:
@@ -66,14 +73,16 @@ def printed_columns(table: Table, taken: Sequence[int]) -> Columns:
     found = Columns([], [], [], [])
     for at in table.where(bool):
         title, sampled = words(table.header[at].replace("%", " percent ")), table.sampled(at)
-        is_numeric = any(figures(sampled, 1))
-        if at in taken or re.search(r"odds|share|\bof (?:total|all|applicants|pool)\b|\bp value|signific", title):
+        is_numeric = any(figures(sampled, 1)) or any(text.startswith("#") for text in sampled)
+        if at in taken or re.search(
+            r"odds|share|\bof (?:total|all|applicants|pool|selected|hires|hired)$|\bp value|signific", title
+        ):
             continue
         if is_numeric and re.search(r"\b(?:ratio|impact|air|ir|di)\b", title):
             found.ratios.append(at)
         elif is_numeric and re.search(r"\b(?:rate|percent|pct|sr)\b", title):
             is_unfavorable = re.search(r"reject|terminat|lay ?off|laid|denial|fail", title)
             (found.unfavorable_rates if is_unfavorable else found.rates).append(at)
-        elif any(says_flag(text, title) is not None for text in sampled):
+        elif "fifths" in title or any(says_flag(text, title) is not None for text in sampled):
             found.flags.append(at)
     return found

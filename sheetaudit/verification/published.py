@@ -6,7 +6,8 @@ from pathlib import Path
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs import attributes, headers
-from sheetaudit.inputs.count_rows import CountRow, CountRows, read_rows
+from sheetaudit.inputs.count_rows import CountRows, read_rows
+from sheetaudit.inputs.count_totals import CountRow
 from sheetaudit.inputs.counts_layout import as_counts
 from sheetaudit.inputs.counts_shape import attribute_column, measures_of
 from sheetaudit.inputs.numbers import Notation
@@ -20,6 +21,7 @@ from sheetaudit.verification.published_figures import Checker, Counted
 from sheetaudit.verification.report import Verification
 from sheetaudit.workbook.engine import Engine, Unloadable
 from sheetaudit.workbook.references import Area
+from sheetaudit.workbook.stored_values import clear_false_zeros
 
 _MOST_CELLS_TO_CALCULATE = 200_000
 
@@ -31,7 +33,7 @@ def verify_published(path: Path) -> Verification:
             _verify_table(table, report)
         except _NothingToCheck as refusal:
             refusals.append(refusal)
-            report.notes.append(f"The sheet {quoted(getattr(table, 'sheet', ''))} has no table that could be checked.")
+            report.notes.append(f"The sheet {quoted(table.sheet)} has no table that could be checked.")
     if not report.formulas and not report.problems:
         raise refusals[0] if refusals else InputError(f"{path.name} prints no rate, ratio or flag to check.")
     return report
@@ -55,6 +57,7 @@ def _tables(path: Path) -> Iterator[Table]:
 
 def _show_as_printed(engine: Engine, pages: Sequence[Page]) -> None:
     """Work out formulas that have no stored value, and keep the zeros of 0.80, which say how exact it is."""
+    clear_false_zeros(engine, dict(pages))
     engine.calculate()
     filled = engine.filled()
     for name, grid in pages:
@@ -88,7 +91,11 @@ def _verify_table(source: Table, report: Verification) -> None:
     groups = attributes.choose(table, Decisions(hispanic="none"), taken, is_counts=True).columns
     strata = [at for at in table.where(lambda title: headers.is_kind(title, "stratum")) if at not in groups]
     columns = printed_columns(table, [*taken, *groups, *strata])
-    rows = read_rows(table, [*strata, *groups], layout.columns, section)
+    strata += _splitting(table, [*strata, *groups], [*taken, *(at for kind in columns for at in kind)], section)
+    rows = read_rows(table, [*strata, *groups], layout.columns, section, skips_unreadable=True)
+    if rows.unreadable and len(rows.data) < 2:
+        raise rows.unreadable[0]
+    report.notes += [f"A row was not checked, and nor were totals. {error}" for error in rows.unreadable]
     checker = Checker(table, columns, rows.notes, report)
     for total, column, message in rows.wrong_totals:
         checker.problem(total.line, column, "mismatch", f"{total.name}: {message}.")
@@ -108,6 +115,22 @@ def _verify_table(source: Table, report: Verification) -> None:
         raise _NothingToCheck(
             f"{table.name} has counts, but no rates, ratios or flags to check. Run sheetaudit build on it."
         )
+
+
+def _splitting(table: Table, keys: list[int], taken: list[int], section: int | None) -> list[int]:
+    """Where groups repeat, the column that tells their tables apart, such as the year or the tool."""
+
+    def repeats(columns: list[int]) -> bool:
+        rows = [tuple(fold(line.cell(at)) for at in columns) for line in table.sample if line.cell(keys[-1]).strip()]
+        return len(set(rows)) < len(rows)
+
+    known = keys + ([] if section is None else [section])
+    others = [
+        at
+        for at in table.where(bool)
+        if at not in known + taken and len(set(table.sampled(at))) * 2 <= len(table.sample)
+    ]
+    return [at for at in others if repeats(known) and not repeats([*known, at])][:1]
 
 
 def _separate_tables(rows: CountRows, strata: int) -> list[list[CountRow]]:

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain, product
 from typing import NamedTuple
 
+from sheetaudit.errors import quoted
 from sheetaudit.evaluator.impact import summary
 from sheetaudit.evaluator.tallies import Tally, quotient
-from sheetaudit.inputs.count_rows import CountRow
+from sheetaudit.inputs.count_totals import CountRow
 from sheetaudit.inputs.table import Line, Table
 from sheetaudit.inputs.values import is_not_recorded
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.text import tidy, words
 from sheetaudit.verification.explanations import Mistake, Rates, Reading, mistakes, readings, rounded
-from sheetaudit.verification.printed import Columns, Printed, figures, says_flag
+from sheetaudit.verification.printed import Columns, Printed, figures, is_not_given, says_flag
 from sheetaudit.verification.report import Problem, Verification
 from sheetaudit.workbook.references import letters
 
@@ -52,11 +54,24 @@ class Checker:
         self._threshold = next((value / 100 if value > 1 else value for value in stated), Decisions().threshold)
 
     def problem(self, line: Line, column: int, kind: str, message: str) -> None:
-        sheet = f"{self._table.sheet}!" if hasattr(self._table, "sheet") else ""
-        self._report.problems.append(Problem(f"{sheet}{letters(column)}{line.number}", kind, message))
+        row, column = self._table.position(line, column)
+        sheet = f"{self._table.sheet}!" if self._table.sheet else ""
+        self._report.problems.append(Problem(f"{sheet}{letters(column)}{row + 1}", kind, message))
 
     def _figures(self, rows: Sequence[Counted], column: int, most: float) -> list[Printed | None]:
         return figures([each.row.line.cell(column) for each in rows], most)
+
+    def _report_unreadable(self, rows: Sequence[Counted]) -> None:
+        """Only a blank or a plain "not given" is passed over in silence."""
+        for each, column in product(rows, chain(*self._columns)):
+            text, title = tidy(each.row.line.cell(column)), self._table.title(column)
+            is_read = says_flag(text, title) is not None if column in self._columns.flags else any(figures([text], 1))
+            if text.startswith("#") and text != "#N/A":
+                self.problem(each.row.line, column, "mismatch", f"{each.row.name}: {title} is the error {text}.")
+            elif not is_read and not is_not_given(text):
+                self._report.notes.append(
+                    f"{each.row.name}: {title} is {quoted(text)}, which was not understood or checked."
+                )
 
     def check_rates(self, rows: Sequence[Counted]) -> None:
         for column in self._columns.rates + self._columns.unfavorable_rates:
@@ -74,6 +89,7 @@ class Checker:
         if not rows:
             return
         self.check_rates(rows)
+        self._report_unreadable(rows)
         names = [each.row.name for each in rows]
         table = [
             Tally(

@@ -22,9 +22,10 @@ def sheet_names(book: Book, workbook: Reopened) -> dict[str, str]:
     marks = {sheet.name: workbook.bookmarks.get(bookmark("sheet", at)) for at, sheet in enumerate(book.sheets, 1)}
     names = {name: mark.sheet if mark else name for name, mark in marks.items() if mark or name in present}
     # Some libraries rename a sheet and leave its bookmark behind.
-    for name, now in zip(marks, present, strict=False):
-        if name not in names and now not in names.values() and len(present) >= len(marks):
-            names[name] = now
+    for sheet in (sheet for sheet in book.sheets if sheet.name not in names):
+        for now in (now for now in present if now not in names.values()):
+            if sheet.name not in names and workbook.engine.value(now, 0, 0) == sheet.values.get((0, 0), ""):
+                names[sheet.name] = now
     return names
 
 
@@ -79,18 +80,22 @@ class Outline:
     def shift(self) -> Shift | None:
         """The one insertion or deletion that best explains the differences, if any does."""
         unmoved = self.differing(Shift(0, 0, 0))
-        best: tuple[float, Shift | None] = (len(unmoved) * 0.6, None)
-        for axis, by in ((axis, by) for by in _SHIFTS for axis in (0, 1) if unmoved):
-            before = Counter(at[axis] for at in unmoved)
+        found = [each for axis in (0, 1) for each in self._explanations(axis, Counter(at[axis] for at in unmoved))]
+        left, shift = min(found, key=lambda each: each[0], default=(0, None))
+        return shift if left < 0.6 * len(unmoved) else None
+
+    def _explanations(self, axis: int, before: Counter[int]) -> Iterator[tuple[int, Shift]]:
+        """Each shift that could have happened, with how many differences it would leave."""
+        sizes = Counter(at[axis] for at in self._expected)
+        last = max(sizes)
+        wiped = [line for line in sorted(before) if before[line] > 0.7 * sizes[line]]
+        for by in _SHIFTS if wiped else ():
             after = Counter(at[axis] for at in self.differing(Shift(axis, 0, by)))
-            for start in sorted(before)[:50]:
+            # An insertion leaves a line that is all wrong, and a deletion leaves the last one so. Both move the last.
+            starts = wiped if by > 0 else [line for line in sorted(before) if last in wiped and line - by <= last]
+            for start in starts[:50] if after[last] * 2 < sizes[last] else ():
                 left = sum(n for line, n in before.items() if line < start)
-                left += sum(n for line, n in after.items() if line >= start - min(by, 0))
-                # Deleting the last lines would explain anything, so something must have moved.
-                has_moved = any(line >= start - min(by, 0) and n > after[line] for line, n in before.items())
-                if left < best[0] and has_moved:
-                    best = (left, Shift(axis, start, by))
-        return best[1]
+                yield left + sum(n for line, n in after.items() if line >= start - min(by, 0)), Shift(axis, start, by)
 
 
 def fixed_values(sheet: Sheet) -> Iterator[tuple[Position, str | float]]:

@@ -44,6 +44,8 @@ class Sheet:
     workings: bool = False
     portrait: bool = False
     one_page: bool = False
+    fits_typing: bool = False  # rows have no set height, so that they grow with what is typed
+    numbered: bool = True
     row: int = 0  # the first free row
     printed_columns: int = 0  # 0 for all
     printed_rows: int = 0

@@ -116,7 +116,8 @@ def resolve(template: str, scope: Scope, sheet: str, size: int = 1) -> list[str]
         area = owner.area(name, last)
         prefix = "" if area.sheet == sheet else sheet_prefix(area.sheet).replace("{", "{{").replace("}", "}}")
         if name not in owner.columns:
-            return prefix + area.absolute
+            # MATCH wants a range, even of one cell.
+            return prefix + area.absolute + f":{area.absolute}" * (form == "all" and area.height == area.width == 1)
         left, right, first = letters(area.left), letters(area.left + area.width - 1), area.top + 1
         if form == "all" or (form == "table" and owner.run == owner.size):
             return f"{prefix}${left}${first}:${right}${area.top + area.height}"

@@ -71,7 +71,8 @@ def _write_cells(sheet: Sheet, page: Any, formats: Formats) -> None:
 
 
 def _size(sheet: Sheet, page: Any) -> None:
-    page.set_default_row(geometry.ROW_POINTS)
+    if not sheet.fits_typing:
+        page.set_default_row(geometry.ROW_POINTS)
     for column, width in sheet.widths.items():
         page.set_column(column, column, width)
     heights = geometry.row_heights(sheet)
@@ -108,4 +109,4 @@ def _set_up(sheet: Sheet, page: Any) -> None:
     page.set_margins(*geometry.MARGINS)
     page.print_area(0, 0, (sheet.printed_rows or sheet.row) - 1, sheet.last_column)
     page.fit_to_pages(1, int(sheet.one_page))
-    page.set_footer("&L&8&A&R&8Page &P of &N")
+    page.set_footer("&L&8&A" + "&R&8Page &P of &N" * sheet.numbered)

@@ -16,8 +16,6 @@ def tally_people(table: Table, decisions: Decisions, inherited: frozenset[str]) 
     try:
         with Database() as database:
             return count(database, table, roles, decisions, inherited)
-    except duckdb.InterruptException:
-        raise KeyboardInterrupt from None
     except (duckdb.OutOfMemoryException, duckdb.IOException, OSError) as error:
         cause = str(error).splitlines()[0]
         raise InputError(

@@ -15,7 +15,7 @@ from sheetaudit.model import limits
 from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.study import ALSO, OUTCOME, Note
-from sheetaudit.model.text import fold
+from sheetaudit.model.text import fold, words
 
 # A row's state is the furthest stage that it shows times this, plus the answer at the next one.
 ANSWERS = len(Answer)
@@ -109,7 +109,7 @@ class Coding:
             refuse = partial(self._raw.refuse, f"decided{column}")
             meant = outcomes.answers(title, seen[column], named, otherwise, roles.is_funnel, refuse)
             cells.append(coded(f"decided{column}", {value: int(answer) for value, answer in meant.items()}))
-            self.notes.append((OUTCOME, f"{title}. {outcomes.in_words(meant, seen[column])}"))
+            self.notes.append((OUTCOME, f"{title}. {outcomes.in_words(meant, seen[column], named)}"))
         self.stages = (roles.first_stage if roles.is_funnel else "Applicants", *titles)
 
         def state(reached: int) -> str:
@@ -185,7 +185,18 @@ class Coding:
                 weights[value] = notation.count(value)
             except ValueError as problem:
                 raise self._raw.refuse(f"v{column}", value, str(problem)) from None
+        self._check_total(column, notation)
         self.columns["weight"] = coded(f"v{column}", weights, "BIGINT")
+
+    def _check_total(self, column: int, notation: numbers.Notation) -> None:
+        table = self._raw.table
+        for line in [line for line in table.footer if words(line.filled[0]) in ("total", "grand total")][-1:]:
+            found = sum(
+                (notation.parse(value) or 0) * seen.rows for value, seen in self._raw.values(f"v{column}").items()
+            )
+            if notation.parse(line.cell(column)) not in (None, found):
+                advice = f"is the total, but the rows add up to {found:,}. Correct the total or the counts"
+                raise table.error(None, column, line.cell(column), advice)
 
     @property
     def is_adverse(self) -> bool:

@@ -223,6 +223,8 @@ def _explanations(table: Table, process: Process) -> list[Note]:
         )
     if process.judged:
         notes.append((OUTCOME, f"Error rates describe the step {quoted(process.step(process.judged).name)}."))
-    if table.footer_lines:
-        notes.append((ALSO, f"A footer of {plural(table.footer_lines, 'line')} was not read as people."))
+    if table.subtotals:
+        notes.append((ALSO, f"Taken for subtotals, and not read as people: {plural(table.subtotals, 'row')}."))
+    if table.footer:
+        notes.append((ALSO, f"A footer of {plural(len(table.footer), 'line')} was not read as people."))
     return notes

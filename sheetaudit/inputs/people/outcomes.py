@@ -1,9 +1,9 @@
 """What each value of an outcome, a stage or a truth column means."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from enum import IntEnum
 
-from sheetaudit.errors import InputError, listed, quoted
+from sheetaudit.errors import InputError, listed, plural, quoted
 from sheetaudit.inputs import headers, values
 from sheetaudit.inputs.dates import looks_like_date
 from sheetaudit.inputs.people.raw import Seen
@@ -13,6 +13,7 @@ from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.text import tidy, words
 
 Refuse = Callable[[str, str], InputError]
+_COMMON, _MOST_SHOWN = 10, 12
 
 
 class Answer(IntEnum):
@@ -77,18 +78,25 @@ def named_answers(
     return named, Answer.NO if decisions.selected else Answer.YES
 
 
-def in_words(meant: Mapping[str, Answer], seen: Mapping[str, Seen]) -> str:
+def in_words(meant: Mapping[str, Answer], seen: Mapping[str, Seen], named: Collection[str]) -> str:
+    def shown(value: str) -> str | None:
+        """Free text may name people, so only usual words, common values and those in the options are given."""
+        if value == A_DATE or looks_like_date(value):
+            return "a date"
+        is_usual = values.verdict(value) not in (None, "withdrawn", "pending") or words(value) in (
+            "withdrawn",
+            "pending",
+        )
+        return (tidy(value) or "blank") if is_usual or value in named or seen[value].rows >= _COMMON else None
+
     parts = []
     kinds = {"Favorable": [Answer.YES], "Not": [Answer.NO, Answer.BLANK], "No decision": [Answer.WAITING, Answer.LEFT]}
     for kind, wanted in kinds.items():
-        found = [value for value, answer in meant.items() if answer in wanted and seen[value].deciding]
-        shown = {
-            same(value): "a date" if value == A_DATE or looks_like_date(value) else tidy(value) or "blank"
-            for value in found
-        }
-        names = sorted(set(shown.values()))
-        # Many different values are free text, which may name people.
-        parts += [f"{kind}: {', '.join(names) if len(names) <= 12 else f'{len(names):,} other values'}."] * bool(names)
+        found = [shown(value) for value, answer in meant.items() if answer in wanted and seen[value].deciding]
+        names = sorted({same(name): name for name in found if name}.values())[:_MOST_SHOWN]
+        others = len({same(name) for name in found if name}) - len(names) + found.count(None)
+        names += [plural(others, "other value")] * bool(others)
+        parts += [f"{kind}: {', '.join(names)}."] * bool(names)
     return " ".join(parts)
 
 
@@ -98,6 +106,8 @@ def stage_order(
     if decisions.stages:
         if len(decisions.stages) < 2:
             raise InputError("--stages must name at least two stages, starting with the one that everybody is in.")
+        if unfavorable := list(filter(headers.is_adverse, decisions.stages)):
+            raise InputError(f"{quoted(unfavorable[0])} is not a stage reached. Leave it out of --stages.")
         return tuple(map(tidy, decisions.stages))
     found = {names[value] for value in seen if seen[value].deciding and values.verdict(value) != "declined offer"}
     ranks = {name: rank for name in found if (rank := headers.stage_rank(name)) is not None}

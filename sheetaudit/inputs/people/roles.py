@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import partial
 
 from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs import attributes, filters, headers, hints
@@ -65,7 +66,8 @@ def assign(table: Table, decisions: Decisions) -> Roles:
         name = getattr(decisions, option)
         return None if name is None or attributes.is_declined(table, name) else table.column(name, f"--{option}")
 
-    roles = Roles(filters.row_filters(table, decisions), filters.selectors(table, decisions, "withdrawn"))
+    chosen, withdrawn = filters.row_filters(table, decisions), filters.selectors(table, decisions, "withdrawn")
+    roles = Roles(_guarded(table, chosen), _guarded(table, withdrawn))
     roles.stage = column("event" if decisions.event else "furthest")
     roles.id, roles.count, roles.by, roles.score, roles.truth = map(column, ("id", "count", "by", "score", "truth"))
     roles.date = filters.cohort_column(table, decisions)
@@ -74,9 +76,28 @@ def assign(table: Table, decisions: Decisions) -> Roles:
     _assign_decisions(table, decisions, roles)
     roles.groups = attributes.choose(table, decisions, roles.taken, is_counts=False)
     _refuse_personal_columns(table, decisions, roles)
+    if (
+        roles.score is not None
+        and 0 < (decisions.cutoff or 0) < 1
+        and any("%" in value for value in table.sampled(roles.score))
+    ):
+        raise InputError(
+            "The scores are in percent, so give --cutoff in percent too, as in --cutoff "
+            f"{float(100 * (decisions.cutoff or 0)):g}."
+        )
     if decisions.count is None:
         _ask_about_count(table, roles.used)
     return roles
+
+
+def _is_unique(table: Table, column: int) -> bool:
+    """Whether a column's values seldom repeat, as names and ids do not."""
+    sampled = table.sampled(column)
+    return len(set(map(fold, sampled))) > max(20, len(sampled) * 0.8)
+
+
+def _guarded(table: Table, chosen: list[Selector]) -> list[Selector]:
+    return [each._replace(is_personal=each.is_personal or _is_unique(table, each.column)) for each in chosen]
 
 
 def _check_combination(table: Table, decisions: Decisions) -> None:
@@ -109,7 +130,9 @@ def _assign_decisions(table: Table, decisions: Decisions, roles: Roles) -> None:
         roles.decided = [table.column(name, "--stages") for name in (rest if has_first else decisions.stages)]
         roles.is_funnel = True
     else:
-        roles.decided = recognized_decisions(table, roles.used, optional=roles.score is not None)
+        roles.decided = recognized_decisions(table, roles.taken, optional=roles.score is not None)
+        if len(roles.decided) > 1:
+            hints.ask_about_stages_between(table, roles.decided, partial(_is_nested, table, roles))
         roles.is_funnel = len(roles.decided) > 1
         if roles.decided and not roles.withdrawn and (withdrawal := hints.unused_withdrawal(table, roles.used)):
             titles = quoted(",".join(map(table.title, roles.decided)))
@@ -141,7 +164,9 @@ def recognized_decisions(table: Table, taken: Collection[int], optional: bool) -
     general = [at for at in table.where(lambda title: headers.is_kind(title, "outcome")) if at not in taken]
     if not stages and not adverse:
         general = [at for at in general if is_understood(at)] or general * (not optional)
-    found = stages + adverse or general
+    # With nothing else, a column that is only named like a stage is read, and its odd value is then named.
+    named = [at for at in table.where(headers.stage_rank) if at not in taken and not optional]
+    found = stages + adverse or general or named
     if len(found) > 1 and (adverse or not stages or is_vague or len(set(order)) < len(order)):
         raise InputError(
             f"Each of {listed(map(table.title, found))} could be the outcome. "
@@ -150,6 +175,22 @@ def recognized_decisions(table: Table, taken: Collection[int], optional: bool) -
     if not found and not optional:
         raise InputError(_no_outcome(table))
     return found
+
+
+def _is_nested(table: Table, roles: Roles, column: int) -> bool:
+    """Whether a column of yeses and noes has a yes only where the stage to its left has one, as another stage would."""
+
+    def is_yes(value: str) -> bool:
+        return verdict(value) in ("yes", "favorable") or looks_like_date(value)
+
+    before = max(at for at in roles.decided if at < column)
+    passed = [line for line in table.sample if is_yes(line.cell(column))]
+    return (
+        column not in roles.used
+        and bool(passed)
+        and all(is_yes(line.cell(before)) for line in passed)
+        and not headers.is_kind(table.header[column], "withdrawn")
+    )
 
 
 def _no_outcome(table: Table) -> str:
@@ -176,7 +217,7 @@ def _refuse_personal_columns(table: Table, decisions: Decisions, roles: Roles) -
     for column in [at for at in roles.groups.columns if at not in banded]:
         title, sampled = table.title(column), table.sampled(column)
         distinct = len(set(map(fold, sampled)))
-        is_unique = distinct > max(20, len(sampled) * 0.8) and roles.count is None
+        is_unique = _is_unique(table, column) and roles.count is None
         if names_people(title) or is_unique or distinct > limits.GROUPS:
             raise InputError(
                 f"{quoted(title)} seems to describe single people, with {distinct:,} values in the first "
@@ -190,7 +231,7 @@ def _refuse_personal_columns(table: Table, decisions: Decisions, roles: Roles) -
 
 
 def _ask_about_count(table: Table, used: Collection[int]) -> None:
-    for column in table.where(lambda title: headers.is_kind(title, "count") and not names_people(title)):
+    for column in table.where(lambda title: headers.is_kind(title, "count")):
         sampled, title = table.sampled(column), quoted(table.title(column))
         if column not in used and set(sampled) - {"1"} and sum(map(looks_numeric, sampled)) * 2 > len(sampled):
             raise InputError(

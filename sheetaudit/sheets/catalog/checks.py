@@ -52,7 +52,7 @@ def name_checks(labels: Sequence[str], last: str, not_groups: str) -> list[Field
             name="group_check",
             label="Name is a group",
             formula='"That is not a group. Leave totals out; people with no category go under Not recorded. "',
-            guard=f"SUMPRODUCT(1*({reserved}))>0",
+            guard=f"SUMPRODUCT(0+{reserved})>0",
         ),
     ]
 
@@ -62,15 +62,16 @@ def count_checks(first: str, measures: Sequence[str], process: Process, open_sta
     span = f"{{{measures[0]}..{measures[-1]}}}"
     whole = [measure for measure in measures if measure != "score_total"]
     whole_span = f"{{{whole[0]}..{whole[-1]}}}"
-    missing = f"COUNT({span})<{len(measures)}"
+    missing, advice = f"COUNT({span})<{len(measures)}", ""
     if open_stages:
+        advice = ". Each named stage needs one, so clear the names of those that you do not use"
         missing = f'OR(COUNT({span})<{{stages_used}},SUMPRODUCT(({{stage_names}}="")*({span}<>""))>0)'
     sound = f'AND(COUNT({span})>0,{{count_check}}="")'
     checks = [
         _CHECK.but(
             name="count_check",
             label="Counts are there",
-            formula=f'IF({missing},"A count is missing, is text, or is under no heading. ","")',
+            formula=f'IF({missing},"A count is missing or is text{advice}. ","")',
             meaning="A missing count is never taken as 0.",
             guard=f"COUNTA({{{first}..{measures[-1]}}})>0",
         ),
@@ -110,6 +111,22 @@ def _contradictions(measures: Sequence[str], process: Process) -> list[tuple[str
         too_many = f"OR({{tp}}+{{fp}}>{chosen},{{fn}}+{{tn}}>{base_of(step)}-{chosen})"
         found.append((too_many, "TP, FP, FN and TN hold more people than the decision did."))
     return found
+
+
+def move_check(columns: Sequence[str]) -> Field:
+    """Formulas follow a cell that is cut and pasted, and would then read another row."""
+    same = ",".join(f"ROW({{{name}}})=ROW()" for name in dict.fromkeys(columns))
+    formula = f'IF(AND({same}),"","Cells were cut and pasted. Undo that, and copy or retype them. ")'
+    return _CHECK.but(name="move_check", label="Cells are in place", formula=formula)
+
+
+def intact(rows: int) -> str:
+    """`frame` reaches from the row above a table to the one below, and grows with any row inserted in between."""
+    return (
+        f'IF(ROWS({{frame}})<>{rows},"A row was inserted or deleted among the counts, and has no formulas. Undo that, '
+        'or run sheetaudit build on this file.",IF(COUNT({below})>1,"Counts were typed under the table, where no '
+        'formula reads them.",""))'
+    )
 
 
 def row_check(checks: Sequence[Field]) -> Field:
@@ -154,7 +171,8 @@ REFERENCE = 'IF(SUMPRODUCT(--({group:all}={reference}))=0,"The reference group i
 def stage_names(least: int) -> str:
     return (
         f"IF(OR({{stages_used}}<{least},SUM({{stages.misplaced:all}})>0),"
-        '"Each stage needs a name of its own, with no gap between them.","")'
+        '"Each stage needs a name of its own, with no gap between them.",IF(SUM({stages.unfavorable:all})>0,'
+        '"A stage counts those who went on, not those who were rejected, let go or withdrew.",""))'
     )
 
 
@@ -166,6 +184,24 @@ MISPLACED = Field(
     guard='{stage}<>""',
     otherwise="0",
 )
+
+UNFAVORABLE_WORDS = (
+    "reject",
+    "terminat",
+    "withdr",
+    "laid off",
+    "layoff",
+    "denied",
+    "fail",
+    "not selected",
+    "not hired",
+)
+
+
+def unfavorable(words: Sequence[str]) -> Field:
+    searches = ",".join(f'SEARCH("{word}",{{stage}})' for word in words)
+    return Field("unfavorable", "Names those turned away", f"COUNT({searches})", "index")
+
 
 FAILS = Field("fails", "Fails", 'IF(ISERROR({result}),1,IF({result}="",0,1))', "index")
 MESSAGE = Field("result", "What is wrong", style="small", width=100, length=200)

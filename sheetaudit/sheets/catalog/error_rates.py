@@ -123,12 +123,17 @@ DIFFERENCES = (
 )
 
 
-_SOLID = (
-    f"OR(ROUND(MAX({{solid_tpr:all}})-MIN({{solid_tpr:all}}),14)>={WIDE_SPREAD},"
-    f"ROUND(MAX({{solid_fpr:all}})-MIN({{solid_fpr:all}}),14)>={WIDE_SPREAD},"
-    "MIN({solid_tpr:all})<{threshold}*MAX({solid_tpr:all}))"
+_SOLID_SPREADS = ",".join(f"MAX({{solid_{rate}:all}})-MIN({{solid_{rate}:all}})" for rate, _, _ in _PARTS)
+SOLID = (
+    Field("solid_spread", "The larger spread, without small groups", f"ROUND(MAX({_SOLID_SPREADS}),14)", "percent"),
+    Field(
+        "solid",
+        "Uneven without them too",
+        yes_if(f"OR({{solid_spread}}>={WIDE_SPREAD},MIN({{solid_tpr:all}})<{{threshold}}*MAX({{solid_tpr:all}}))"),
+        "word",
+        guard='{uneven}="yes"',
+    ),
 )
-IS_SOLID = Field("solid", "Also without the smallest groups", yes_if(_SOLID), "word", guard='{uneven}="yes"')
 
 
 def _range_of(rate: str, spread: str, who: str) -> str:

@@ -29,7 +29,7 @@ class Finding(NamedTuple):
             Field(
                 "key",
                 "Sort key",
-                f"{{level}}*10^10+ROUND(1000*(1-MIN(1,{self.ratio})),0)*10^6-ROW()",
+                f"{{level}}*10^10+10^9-ROUND(1000*MIN(1,{self.ratio}),0)*10^6-ROW()",
                 "index",
                 "Findings are sorted by level, then by the lower ratio, then as listed.",
                 guard=self.when,

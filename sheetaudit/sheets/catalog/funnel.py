@@ -67,7 +67,7 @@ def step_ratio(key: str) -> Field:
         "The group's rate at this step, divided by the rate of one fixed group: the top group from end to end."
         if key == "step1"
         else "",
-        guard=f"AND(ISNUMBER({rate}),ISNUMBER({{top_row}}))",
+        guard=f"COUNT({rate},{{top_row}})=2",
         otherwise=f'IF({rate}="","",{UNDEFINED})',
         live_label=f"{{{key}.step_name}}",
         width=13,

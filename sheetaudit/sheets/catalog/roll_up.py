@@ -10,7 +10,7 @@ NUMBER = Field("number", "Number", style="index", width=8)
 GROUP = Field(
     "group",
     "Group",
-    "INDEX({names},MATCH({number},{numbers},0))",
+    "INDEX({names:all},MATCH({number},{numbers:all},0))",
     meaning="The groups, in the order in which the Counts sheet first names them.",
     guard="{number}<=MAX({numbers})",
     width=46,
