@@ -163,8 +163,8 @@ def test_an_inserted_row_trips_the_check_and_its_counts_are_never_dropped(workbo
     for column, value in enumerate(["E", "200", "10"], 1):
         model.set_user_input(0, row, column, value)
     if row == 4:  # as Excel and LibreOffice do, and this engine does not
-        model.update_defined_name("sheetaudit_counts_1", None, "sheetaudit_counts_1", None, "'Four-fifths'!$A$2:$C$6")
-        model.update_defined_name("sheetaudit_threshold", None, "sheetaudit_threshold", None, "'Four-fifths'!$B$9")
+        for name, cells in {"counts_1": "$A$2:$C$6", "counts_1_more": "$A$18:$C$18", "threshold": "$B$9"}.items():
+            model.update_defined_name(f"sheetaudit_{name}", None, f"sheetaudit_{name}", None, f"'Four-fifths'!{cells}")
     model.evaluate()
     model.save_to_xlsx(str(path := tmp_path / "inserted.xlsx"))
     assert "Problem. A row was inserted" in text_of(values(path).worksheets[0])

@@ -190,11 +190,9 @@ UNFAVORABLE_WORDS = (
     "terminat",
     "withdr",
     "laid off",
-    "layoff",
     "denied",
     "fail",
-    "not selected",
-    "not hired",
+    "not ",
 )
 
 
