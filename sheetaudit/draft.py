@@ -170,8 +170,8 @@ class _Draft:
         )
         if rejections := [f"{title}={name}" for name in seen if values.verdict(name) == "unfavorable"]:
             why = (
-                "CONFIRM: these are not stages. Leave them out of a log. "
-                "In a furthest stage, merge them into the stage reached."
+                "CONFIRM: these are not stages. Leave them out of a log. In a furthest stage, merge them into the "
+                "stage reached."
             )
             self.set("exclude", rejections, why, sure="event" in self.keys)
 

@@ -43,7 +43,7 @@ def test_the_first_sheet_is_the_published_grid(workbook):
     assert [cell.value for cell in sheet["D2:F2"][0]] == ["=C2/B2", "=D2/MAX($D$2:$D$5)", '=IF(E2<0.8,"Flag","OK")']
     assert "ROUNDUP(" in sheet["I4"].value
     assert [cell.protection.locked for cell in (sheet["B2"], sheet["B6"], sheet["B8"])] == [False, True, True]
-    assert pd.read_excel(path)["Impact ratio"][2] == pytest.approx(84 / 300 / 0.39)
+    assert pd.read_excel(path, engine="openpyxl")["Impact ratio"][2] == pytest.approx(84 / 300 / 0.39)
 
 
 def test_libreoffice_recalculates_the_same_grid(workbook, libreoffice):

@@ -132,9 +132,8 @@ def _grid(
         _within_limit(keys[1], len(axes[1]) - 1)
         if len(axes[0]) * len(axes[1]) * _LEAST_FORMULAS_A_ROW > limits.FORMULAS:
             raise InputError(
-                f"{len(axes[0]):,} strata by {len(axes[1])} groups would pass the limit of "
-                f"{limits.FORMULAS:,} formulas. "
-                "Choose a broader column for --by, or audit one part at a time with --only."
+                f"{len(axes[0]):,} strata by {len(axes[1])} groups would pass the limit of {limits.FORMULAS:,} "
+                "formulas. Choose a broader column for --by, or audit one part at a time with --only."
             )
         return list(product(axes[0], sorted(axes[1], key=NOT_RECORDED.__eq__)))
     named = [[label for label in axis if label != NOT_RECORDED] for axis in axes]

@@ -119,10 +119,9 @@ def _ask_about_hispanic(table: Table, taken: Collection[int], races: Sequence[in
     for column in table.where(bool):
         if column not in taken and [column] != races and asks_about_hispanic(table, column):
             raise InputError(
-                f"The column {quoted(table.title(column))} asks about Hispanic ethnicity apart from race, "
-                "which changes "
-                f"the groups. Add --hispanic {quoted(table.title(column))} to count a yes as {HISPANIC}, as the EEO-1 "
-                "form does, or --hispanic none to leave it out."
+                f"The column {quoted(table.title(column))} asks about Hispanic ethnicity apart from race, which "
+                f"changes the groups. Add --hispanic {quoted(table.title(column))} to count a yes as {HISPANIC}, as "
+                "the EEO-1 form does, or --hispanic none to leave it out."
             )
 
 

@@ -227,9 +227,8 @@ def _add_withdrawals(table: Table, layout: CountsLayout, decisions: Decisions) -
         found = next(((at, fold(stage)) for name, stage in cuts if (at := table.find(name)) is not None), None)
         if found is None or found[1] not in names[1:]:
             raise InputError(
-                f"--withdrawn is {quoted(item)}. For counts, write COL=STAGE: the column that counts those "
-                "who withdrew "
-                f"before the decision on that stage, which is one of {listed(layout.process.stages[1:])}."
+                f"--withdrawn is {quoted(item)}. For counts, write COL=STAGE: the column that counts those who "
+                f"withdrew before the decision on that stage, which is one of {listed(layout.process.stages[1:])}."
             )
         layout.withdrawn[names.index(found[1])] = found[0]
     if layout.withdrawn:
@@ -241,8 +240,7 @@ def _add_withdrawals(table: Table, layout: CountsLayout, decisions: Decisions) -
             if _is_numeric(table, at) and set(table.sampled(at)) != {"0"}:
                 stages, example = layout.process.stages, f"{table.title(at)}={layout.process.stages[1]}"
                 raise InputError(
-                    f"The people under {quoted(table.title(at))} may or may not be in the other counts. "
-                    "To take them out "
-                    f"of a step's base, add --withdrawn {quoted(example)}. To leave the column out, add "
-                    f"--stages {quoted(','.join(stages))}."
+                    f"The people under {quoted(table.title(at))} may or may not be in the other counts. To take them "
+                    f"out of a step's base, add --withdrawn {quoted(example)}. To leave the column out, add --stages "
+                    f"{quoted(','.join(stages))}."
                 )

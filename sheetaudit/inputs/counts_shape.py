@@ -122,9 +122,8 @@ def measures_of(layout: CountsLayout, row: CountRow) -> tuple[int, ...]:
         raise ValueError(problem.message)
     if layout.rejected is not None and reached[0] != reached[1] + cells[layout.rejected] + sum(withdrawn):
         raise ValueError(
-            f"those selected and those rejected do not add up to the {reached[0]:,} applicants, so the base "
-            "is not clear. "
-            f"To use all applicants, add --outcome {quoted(process.stages[1])}"
+            f"those selected and those rejected do not add up to the {reached[0]:,} applicants, so the base is not "
+            f"clear. To use all applicants, add --outcome {quoted(process.stages[1])}"
         )
     return counts
 

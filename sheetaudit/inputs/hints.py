@@ -17,8 +17,8 @@ def unused_columns(table: Table, used: Collection[int], decisions: Decisions) ->
     if strata and not decisions.by:
         title = quoted(table.title(strata[0]))
         notes.append(
-            f"All of {title} is taken together, which can hide or invent a gap. "
-            f"Add --by {title} to compare like with like."
+            f"All of {title} is taken together, which can hide or invent a gap. Add --by {title} to compare like "
+            "with like."
         )
     for at in unused:
         title, sampled = quoted(table.title(at)), table.sampled(at)

@@ -91,8 +91,8 @@ class Labels:
         was_merged = same(value) in self._renamed[column]
         if column in self._edges and not was_merged and name not in self.orders[column]:
             return (
-                "is not a number, so it fits no band. "
-                "Use a column of numbers such as ages, or add --not-recorded for it"
+                "is not a number, so it fits no band. Use a column of numbers such as ages, or add --not-recorded "
+                "for it"
             )
         if fold(name) == "na" and not was_merged:
             return (
@@ -149,8 +149,8 @@ class Labels:
         columns = [column for column, known in self._known.items() if same(text) in known]
         if len(columns) > 1:
             raise InputError(
-                f"--{option} names {quoted(text)}, which is in {listed(columns)}. "
-                f"Put the column in front, as in {quoted(f'{columns[0]}:{text}')}, once for each that you mean."
+                f"--{option} names {quoted(text)}, which is in {listed(columns)}. Put the column in front, as in "
+                f"{quoted(f'{columns[0]}:{text}')}, once for each that you mean."
             )
         return (columns[0], text) if columns else None
 

@@ -14,6 +14,7 @@ _LABEL = Field("check", "Check", width=56)
 def place(plan: Plan, sheet: Sheet) -> None:
     names = plan.book.names
     plan.title(sheet, "Checks", "A check is empty while all is well. If any fails, no rate or finding is given.")
+    sheet.one_page = True
     plan.check("Settings", catalog.SETTINGS)
     if plan.process.funnel:
         plan.check("Stage names", catalog.stage_names(2 if plan.open_stages else len(plan.process.stages)))

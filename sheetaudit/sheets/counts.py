@@ -100,7 +100,11 @@ def add_checks(plan: Plan, table: Table, block: Block, labels: Sequence[str], no
         table.cells["frame"] = typed._replace(top=typed.top - 1, height=table.size + 2, width=1)
         table.cells["below"] = numbers._replace(top=numbers.top + table.size + has_total, height=1)
         plan.check(f"The table by {' and '.join(block.keys)} is whole", checks.intact(table.size + 2), table)
-    plan.check(f"Counts by {' and '.join(block.keys)}", checks.first_failing_row(table.sheet), table)
+    plan.check(
+        f"Counts by {' and '.join(block.keys)}" + ", not recorded" * (not table.header),
+        checks.first_failing_row(table.sheet),
+        table,
+    )
 
 
 def _make_stage_names_typeable(plan: Plan, table: Table) -> None:

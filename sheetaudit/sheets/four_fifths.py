@@ -71,6 +71,7 @@ def place_findings(plan: Plan, sheet: Sheet) -> None:
     status = plan.status(sheet, checks.overall(plan.study.blank, "in the yellow cells above"))
     if plan.book.bare:
         sheet.highlight(table.area("rate", "four_fifths"), checks.FAILING, "void", status)
+        sheet.highlights.insert(0, sheet.highlights.pop())  # ahead of the red of a flag
     findings.place_most_serious(plan, sheet)
     sheet.chart(group_chart.chart(plan, [table]))
     sheet.line(HOW_TO_READ)

@@ -48,7 +48,8 @@ def place(
     is_adverse = plan.process.adverse and step in plan.process.stage_steps
     printed = [*counts, *(worded(item, step) for item in catalog.RESULTS), *catalog.ADVERSE * is_adverse]
     if not counts[0].formula:
-        printed[printed.index(catalog.READING)] = catalog.READING_BESIDE_COUNTS
+        label = catalog.READING.label + " (findings and a chart are under the table)" * (table.size > 12)
+        printed[printed.index(catalog.READING)] = catalog.READING_BESIDE_COUNTS.but(label=label)
     table.add(printed, values)
     sheet.printed_columns, sheet.text_columns = max(sheet.printed_columns, table.width), KEY_COLUMNS
     table.add(catalog.MORE_RESULTS)

@@ -32,8 +32,8 @@ def check_target(path: Path, inputs: Iterable[Path], force: bool) -> None:
         raise InputError(f"{path} is open in Excel or LibreOffice. Close it and try again, or choose another with -o.")
     if not is_untouched(path):
         raise InputError(
-            f"{path} already exists and may hold somebody's work. "
-            "Choose another name with -o, or replace it with --force."
+            f"{path} already exists and may hold somebody's work. Choose another name with -o, or replace it with "
+            "--force."
         )
 
 

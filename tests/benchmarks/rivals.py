@@ -19,7 +19,7 @@ def aedt_untidy(path):
 
 
 def read_excel(path):
-    pd.read_excel(path)
+    pd.read_excel(path, engine="openpyxl")
 
 
 def events(path):

@@ -75,9 +75,8 @@ class Raw:
 
     def values(self, name: str, kept: str = "true", deciding: str = "true") -> dict[str, Seen]:
         rows = self.database.rows(
-            f"SELECT {name}, sum(CASE WHEN {kept} THEN n ELSE 0 END), sum(CASE WHEN ({kept}) AND ({deciding}) "
-            "THEN n ELSE 0 END) "
-            f"FROM raw GROUP BY 1 LIMIT {_MOST_VALUES + 1}"
+            f"SELECT {name}, sum(CASE WHEN {kept} THEN n ELSE 0 END), sum(CASE WHEN ({kept}) AND ({deciding}) THEN n "
+            f"ELSE 0 END) FROM raw GROUP BY 1 LIMIT {_MOST_VALUES + 1}"
         )
         if len(rows) > _MOST_VALUES:
             title = quoted(self.table.title(self.sources[name]))

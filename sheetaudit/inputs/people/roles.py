@@ -137,10 +137,9 @@ def _assign_decisions(table: Table, decisions: Decisions, roles: Roles) -> None:
         if roles.decided and not roles.withdrawn and (withdrawal := hints.unused_withdrawal(table, roles.used)):
             titles = quoted(",".join(map(table.title, roles.decided)))
             raise InputError(
-                "Some people seem to have withdrawn, which is not a rejection. "
-                f"Add --withdrawn {quoted(withdrawal)} to "
-                f"leave them out of the base, or --{'stages' if roles.is_funnel else 'outcome'} {titles} to "
-                "keep them in."
+                f"Some people seem to have withdrawn, which is not a rejection. Add --withdrawn {quoted(withdrawal)} "
+                f"to leave them out of the base, or --{'stages' if roles.is_funnel else 'outcome'} {titles} to keep "
+                "them in."
             )
     if roles.is_funnel and (unfavorable := [at for at in roles.decided if headers.is_adverse(table.header[at])]):
         raise InputError(
@@ -169,8 +168,8 @@ def recognized_decisions(table: Table, taken: Collection[int], optional: bool) -
     found = stages + adverse or general or named
     if len(found) > 1 and (adverse or not stages or is_vague or len(set(order)) < len(order)):
         raise InputError(
-            f"Each of {listed(map(table.title, found))} could be the outcome. "
-            "Name one with --outcome, or the stages of a funnel in order with --stages."
+            f"Each of {listed(map(table.title, found))} could be the outcome. Name one with --outcome, or the stages "
+            "of a funnel in order with --stages."
         )
     if not found and not optional:
         raise InputError(_no_outcome(table))
@@ -206,8 +205,8 @@ def _no_outcome(table: Table) -> str:
     if scored:
         advice += f" To audit scores, add --score {quoted(table.title(scored[0]))}."
     return (
-        f"No outcome, such as Selected or Hired, was recognized in {table.name}. "
-        f"{advice} {table.columns_text()} Or run: sheetaudit init"
+        f"No outcome, such as Selected or Hired, was recognized in {table.name}. {advice} {table.columns_text()} Or "
+        "run: sheetaudit init"
     )
 
 
@@ -235,6 +234,6 @@ def _ask_about_count(table: Table, used: Collection[int]) -> None:
         sampled, title = table.sampled(column), quoted(table.title(column))
         if column not in used and set(sampled) - {"1"} and sum(map(looks_numeric, sampled)) * 2 > len(sampled):
             raise InputError(
-                f"The column {title} may say how many people each row stands for. "
-                f"Add --count {title} if it does, or --count none if each row is one person."
+                f"The column {title} may say how many people each row stands for. Add --count {title} if it does, or "
+                "--count none if each row is one person."
             )

@@ -11,9 +11,8 @@ _PARTS = (("tpr", "tp", "fn"), ("fpr", "fp", "tn"))
 
 ABOUT = (
     "Equal selection rates can hide unequal errors. A finding is raised when a true positive rate is below the "
-    f"threshold as a ratio of the highest, or when either rate spreads by {100 * WIDE_SPREAD:.0f} points or "
-    "more. No rule "
-    "sets these lines. People whose true outcome is not known are left out here."
+    f"threshold as a ratio of the highest, or when either rate spreads by {100 * WIDE_SPREAD:.0f} points or more. No "
+    "rule sets these lines. People whose true outcome is not known are left out here."
 )
 
 

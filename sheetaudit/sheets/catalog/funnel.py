@@ -141,9 +141,9 @@ BOTTOM_LINE = Finding(
     (
         'IF({overall}="Flag","Mild steps compound. ","The bottom line hides a step. ")&{attribute_name}&": "'
         '&{counts_text}&IF({overall}="Flag"," is flagged"," passes")&" end to end"',
-        'IF({role}="top","as the top group,","against "&INDEX({counts_text:all},{top_row})&" with a ratio of "'
-        f'&{decimal("{impact_ratio}", 3)}&",")',
-        'IF({overall}="Flag","though at no single step","but is flagged at "&{flagged_at})&{cautions}&"."',
+        'IF({role}="top","as the top group","against "&INDEX({counts_text:all},{top_row})&" with a ratio of "'
+        f'&{decimal("{impact_ratio}", 3)})&IF({{cautions}}="",","," ("&MID({{cautions}},3,99)&"),")',
+        'IF({overall}="Flag","though at no single step","but is flagged at "&{flagged_at})&"."',
     ),
 )
 ASSUMPTIONS = (

@@ -309,8 +309,8 @@ WORKINGS = (
         "Margin of the log ratio",
         "NORMSINV(1-{alpha}/2)*SQRT(1/{selected}-1/{applicants}+1/{top_selected}-1/{top_applicants})",
         "ratio",
-        "Half the width of the interval, on a logarithmic scale. "
-        "Only where the z test applies and someone was selected.",
+        "Half the width of the interval, on a logarithmic scale. Only where the z test applies and someone was "
+        "selected.",
         guard='AND({test}="z",{selected}>0)',
     ),
     Field(

@@ -6,11 +6,10 @@ from sheetaudit.workbook.fields import Field
 SUBTITLE = "Automated employment decision tool. New York City Local Law 144 of 2021; 6 RCNY 5-301 and 5-303."
 UNKNOWN = "Unknown category (not in the rates above)"
 METHOD = (
-    "A selection rate is the share of a category that was selected. "
-    "An impact ratio is a category's rate divided by the "
-    "highest rate. A category set aside does not set the highest rate. The rule lets an independent auditor exclude a "
-    "category under 2% of the data, with a justification, and its count and rate must still be shown. "
-    "A category marked small has too few people for its ratio to be steady."
+    "A selection rate is the share of a category that was selected. An impact ratio is a category's rate divided by "
+    "the highest rate. A category set aside does not set the highest rate. The rule lets an independent auditor "
+    "exclude a category under 2% of the data, with a justification, and its count and rate must still be shown. A "
+    "category marked small has too few people for its ratio to be steady."
 )
 SCORING = "A scoring rate is the share of a category that scored above the median of everyone scored."
 NO_INTERSECTION = "The rule also requires the intersection of sex and race/ethnicity, which these counts do not give."
