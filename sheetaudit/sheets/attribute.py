@@ -4,7 +4,8 @@ from sheetaudit.model.counts import Attribute
 from sheetaudit.model.process import END_TO_END, Step
 from sheetaudit.sheets import impact_table
 from sheetaudit.sheets.catalog import checks
-from sheetaudit.sheets.catalog.impact import BASE_TEXT, NAMED
+from sheetaudit.sheets.catalog.headline import BASE_TEXT
+from sheetaudit.sheets.catalog.impact import NAMED
 from sheetaudit.sheets.plan import HOW_TO_READ, Plan
 from sheetaudit.workbook.fields import Field, Live
 from sheetaudit.workbook.layout import Sheet

@@ -6,7 +6,7 @@ from sheetaudit.model.record import bookmark
 from sheetaudit.model.study import Study
 from sheetaudit.sheets import counts, findings, group_chart, impact_table
 from sheetaudit.sheets.catalog import checks
-from sheetaudit.sheets.catalog.impact import THRESHOLD
+from sheetaudit.sheets.catalog.headline import THRESHOLD
 from sheetaudit.sheets.plan import HOW_TO_READ, Plan
 from sheetaudit.workbook.layout import Sheet
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from sheetaudit.model.process import Step
-from sheetaudit.sheets.catalog import checks, findings
+from sheetaudit.sheets.catalog import checks, findings, headline
 from sheetaudit.sheets.catalog import impact as catalog
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.fields import Field, Live
@@ -41,7 +41,7 @@ def place(
     step: Step,
     counts: Sequence[Field],
     values: Mapping[str, Sequence[Value]] = {},
-    threshold: Field = catalog.THRESHOLD,
+    threshold: Field = headline.THRESHOLD,
 ) -> None:
     """Fill `table`, which starts with `counts`, and put its headline figures under it."""
     sheet, has_reference = table.on, attribute in plan.study.references
@@ -53,7 +53,7 @@ def place(
     table.add(printed, values)
     sheet.printed_columns, sheet.text_columns = max(sheet.printed_columns, table.width), KEY_COLUMNS
     table.add(catalog.MORE_RESULTS)
-    workings = catalog.against(has_reference, catalog.WORKINGS)
+    workings = headline.against(has_reference, catalog.WORKINGS)
     if plan.study.blank:
         workings[workings.index(catalog.STATUS)] = catalog.STATUS_ONCE_TYPED
     table.add(workings, {"number": range(1, table.size + 1)}, "workhead")
@@ -61,14 +61,14 @@ def place(
     sheet.row += 1
     top = sheet.row
     sheet.panel(
-        [threshold, *(worded(item, step) for item in catalog.HEADLINE)],
+        [threshold, *(worded(item, step) for item in headline.HEADLINE)],
         table,
         {"threshold": float(plan.study.decisions.threshold)},
     )
     _place_workings(plan, table, step, has_reference, top)
     # The worked example keeps its first six columns clear.
     beside = 2 if counts[0].formula else KEY_COLUMNS - 1
-    for name, formula in (catalog.BESIDE_WITH_REFERENCE if has_reference else catalog.BESIDE).items():
+    for name, formula in (headline.BESIDE_WITH_REFERENCE if has_reference else headline.BESIDE).items():
         at = (table.cells[name].top, beside)
         sheet.spans[at] = KEY_COLUMNS + 1 - beside
         names = min(table.size - 2, 8) if name == "groups_flagged" else 2 * (name == "disparate_impact_ratio")
@@ -83,7 +83,7 @@ def place(
 
 def _place_workings(plan: Plan, table: Table, step: Step, has_reference: bool, top: int) -> None:
     named = '{attribute_name}&", "&{step_name}' if len(plan.process.steps) > 1 else "{attribute_name}"
-    cells = catalog.against(has_reference, catalog.TABLE_WORKINGS)
+    cells = headline.against(has_reference, headline.TABLE_WORKINGS)
     cells += [Field("step_name", "Step", style="piece"), Field("table_name", "Table", named, "piece")]
     for start in range(0, len(cells), _PANEL_ROWS):
         left = table.on.printed_columns + start // _PANEL_ROWS * _PANEL_COLUMNS

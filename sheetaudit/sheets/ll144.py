@@ -19,7 +19,7 @@ def place(plan: Plan) -> None:
     steps = [step for step in plan.process.steps if step.key != END_TO_END]
     pages = [[step] for step in steps] if plan.process.funnel else [steps]
     for number, page in enumerate(pages):
-        sheet = plan.book.add_sheet("Local Law 144" + f" ({page[0].name})" * (len(pages) > 1), portrait=len(page) < 3)
+        sheet = plan.book.add_sheet("Local Law 144" + f" ({page[0].name})" * (len(pages) > 1), portrait=len(page) == 1)
         sheet.one_page, sheet.fits_typing, sheet.numbered = True, True, False
         plan.contents[sheet.name] = "The summary to publish. Fill in its yellow cells."
         _place_page(plan, sheet, page, is_first=not number)

@@ -2,7 +2,7 @@
 
 from sheetaudit.model.counts import NOT_RECORDED, Block
 from sheetaudit.model.process import Step
-from sheetaudit.sheets.catalog import checks, impact
+from sheetaudit.sheets.catalog import checks, headline, impact
 from sheetaudit.sheets.catalog import strata as catalog
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.fields import Field, Live
@@ -64,7 +64,7 @@ def _place_detail(plan: Plan, sheet: Sheet, block: Block, step: Step) -> Table:
     )
     sheet.printed_columns = table.width
     has_reference = name in plan.study.references
-    choosing = impact.against(has_reference, catalog.CHOOSING_TOP)
+    choosing = headline.against(has_reference, catalog.CHOOSING_TOP)
     table.add([*choosing, *catalog.POOLING], {"number": [at % whole.size + 1 for at in range(table.size)]}, "workhead")
     plan.book.results["strata", name, step.key] = table
     return table

@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 
 from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs import attributes, filters, headers, hints
+from sheetaudit.inputs.assemble import too_many_strata
 from sheetaudit.inputs.dates import looks_like_date
 from sheetaudit.inputs.filters import Selector
 from sheetaudit.inputs.numbers import looks_numeric
@@ -76,6 +78,8 @@ def assign(table: Table, decisions: Decisions) -> Roles:
     _assign_decisions(table, decisions, roles)
     roles.groups = attributes.choose(table, decisions, roles.taken, is_counts=False)
     _refuse_personal_columns(table, decisions, roles)
+    if roles.by is not None:
+        _refuse_too_many_strata(table, roles.by)
     if (
         roles.score is not None
         and 0 < (decisions.cutoff or 0) < 1
@@ -227,6 +231,14 @@ def _refuse_personal_columns(table: Table, decisions: Decisions, roles: Roles) -
         raise InputError(
             f"--by names {quoted(table.title(roles.by))}, which describes single people. Choose the job or site."
         )
+
+
+def _refuse_too_many_strata(table: Table, column: int) -> None:
+    """From the first rows where that is enough, since counting by a column of unique values takes much memory."""
+    if _is_unique(table, column):
+        found = len({fold(line.cell(column)) for line in islice(table.lines(), 4 * limits.STRATA)})
+        if found > limits.STRATA:
+            raise too_many_strata(table.title(column), found)
 
 
 def _ask_about_count(table: Table, used: Collection[int]) -> None:

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from sheetaudit.sheets.catalog.impact import COMPARED, RECORDED_TEXT
+from sheetaudit.sheets.catalog.headline import RECORDED_TEXT
+from sheetaudit.sheets.catalog.impact import COMPARED
 from sheetaudit.sheets.catalog.phrases import counted, decimal, p_value, percent, setting, whole
 from sheetaudit.workbook.fields import Field
 

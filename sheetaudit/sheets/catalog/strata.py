@@ -3,7 +3,7 @@
 In a stratum's row, `whole` is the attribute's own table and `pooled` the group's row of pooled results.
 """
 
-from sheetaudit.sheets.catalog import impact
+from sheetaudit.sheets.catalog import headline, impact
 from sheetaudit.sheets.catalog.findings import NO_FINDING, Finding
 from sheetaudit.sheets.catalog.phrases import UNDEFINED, counted, decimal, out_of, p_value, whole
 from sheetaudit.workbook.fields import Field
@@ -15,8 +15,8 @@ RESULTS = (
     impact.RATE,
     impact.IMPACT_RATIO,
     impact.FOUR_FIFTHS,
-    impact.TOP_GROUP[2],
-    impact.TOP_GROUP[1],
+    headline.TOP_GROUP[2],
+    headline.TOP_GROUP[1],
     Field(
         "shortfall",
         "Shortfall, if flagged",
@@ -29,12 +29,12 @@ RESULTS = (
     impact.SET_ASIDE,
 )
 CHOOSING_TOP = (
-    impact.RECORDED,
-    impact.GROUPS_LEFT,
+    headline.RECORDED,
+    headline.GROUPS_LEFT,
     *impact.CHOOSING_TOP,
-    impact.HIGHEST_RATE.but(guard=""),
-    impact.TOP_GROUP[0],
-    impact.TOP_GROUP[3],
+    headline.HIGHEST_RATE.but(guard=""),
+    headline.TOP_GROUP[0],
+    headline.TOP_GROUP[3],
     Field("key", "Sort key", "ROUND(10*{shortfall},0)*10^6-ROW()", "index", guard="ISNUMBER({shortfall})"),
 )
 

@@ -1,6 +1,6 @@
 """The Summary's line for each table."""
 
-from sheetaudit.sheets.catalog.impact import HAS_LOWEST, NO_VALUE, of_lowest
+from sheetaudit.sheets.catalog.headline import HAS_LOWEST, NO_VALUE, of_lowest
 from sheetaudit.sheets.catalog.phrases import out_of
 from sheetaudit.workbook.fields import Field
 
