@@ -131,3 +131,9 @@ def test_a_workbook_without_its_record_is_refused(workbook):
     book.save(path)
     with pytest.raises(sheetaudit.InputError, match="missing or damaged"):
         sheetaudit.audit(path)
+
+
+def test_a_label_settled_as_not_recorded_stays_so_when_typed(workbook):
+    built = workbook(WORKED + "NA,9,1\n", not_recorded="NA", spare=1)
+    again = sheetaudit.audit(typed(built, block("Four-fifths", 6, [["NA", 20, 2]])))
+    assert record(again, "summary")["not_recorded"] == 29

@@ -149,7 +149,8 @@ def _grid(
 
 def too_many_strata(by: str, number: int) -> InputError:
     return InputError(
-        f"{quoted(by)} has {number:,} values or more; the limit is {limits.STRATA:,} strata. Choose a broader column for --by."
+        f"{quoted(by)} has {number:,} values or more; the limit is {limits.STRATA:,} strata. "
+        "Choose a broader column for --by."
     )
 
 

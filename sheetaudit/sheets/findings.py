@@ -49,7 +49,7 @@ def _place_all(plan: Plan, sheet: Sheet) -> None:
     size = _most_sentences(plan)
     table = sheet.table(size)
     sentence = Field("finding", "Finding", catalog.ranked("{rank}"), width=150, length=_length(plan))
-    table.add([Field("rank", "Rank", style="index left", width=6), sentence], {"rank": range(1, size + 1)})
+    table.add([Field("rank", "Rank", style="text left", width=6), sentence], {"rank": range(1, size + 1)})
     _highlight(sheet, table.area("finding"))
     sheet.frozen = (table.top, 0)
 

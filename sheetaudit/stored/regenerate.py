@@ -34,7 +34,7 @@ def regenerate(path: Path, given: Mapping[str, Any]) -> Study:
         merge=tuple(item for item in decisions.merge if item not in stored.merge),
         not_recorded=tuple(item for item in decisions.not_recorded if item not in stored.not_recorded),
     )
-    counts, notes = _relabeled(path, typed, fresh)
+    counts, notes = _relabeled(path, typed, replace(fresh, not_recorded=stored.not_recorded + fresh.not_recorded))
     decisions = replace(
         decisions, merge=stored.merge + fresh.merge, not_recorded=stored.not_recorded + fresh.not_recorded
     )
@@ -92,7 +92,7 @@ def _relabeled(path: Path, typed: Typed, decisions: Decisions) -> tuple[Counts, 
         )
         for name in counts.names
     }
-    labels = Labels(seen, decisions, frozenset())
+    labels = Labels(seen, decisions, frozenset({"not-recorded"}))
     meanings = {name: labels.groups(name, refuse) for name in counts.names}
     blocks = tuple(_summed(block, meanings) for block in counts.blocks)
     repeats = sum(len(block.rows) - len({row.labels for row in block.rows}) for block in counts.blocks)

@@ -168,7 +168,7 @@ class Table(Scope):
             self.width += 1
             # A heading of the workings should not make the whole header tall.
             width = max(item.width, len(item.label) * 0.62 if head == "workhead" else 0)
-            sheet.widths[column] = max(width + 1, sheet.widths.get(column, 0))  # 1 for the indent
+            sheet.widths[column] = max(width + 1, sheet.widths.get(column, 0))  # 1 for a gap
             if self.header:
                 label = Live(item.live_label) if item.live_label else item.label
                 side = {"text": " left", "piece": " left", "small": " left indented"}.get(item.style.split()[0], "")

@@ -10,16 +10,17 @@ FONT = {"font_name": "Calibri", "font_size": 10, "font_color": INK, "valign": "v
 
 def _number(pattern: str) -> dict[str, Any]:
     # Words stand where a number is undefined, and must not be cut off.
-    return {"num_format": pattern, "align": "right", "indent": 1, "shrink": True}
+    return {"num_format": pattern, "align": "right", "shrink": True}
 
 
+_HEAD = {"bold": True, "text_wrap": True, "align": "right", "left": 1, "left_color": "#FFFFFF"}
 _WORDS: dict[str, dict[str, Any]] = {
     "text": {"text_wrap": True},
     "small": {"text_wrap": True, "font_size": 9, "indent": 1},
     "piece": {"font_size": 9, "font_color": GRAY, "align": "left"},
     "record": {"font_size": 8, "font_color": GRAY},
     "aside": {"font_color": GRAY, "font_size": 9, "indent": 1},
-    "word": {"align": "right", "indent": 1, "shrink": True},
+    "word": {"align": "right", "shrink": True},
     "count": _number("#,##0"),
     "index": _number("0"),
     "amount": _number("#,##0.0"),
@@ -36,12 +37,12 @@ _WORDS: dict[str, dict[str, Any]] = {
     "note": {"text_wrap": True, "font_color": GRAY, "font_size": 9},
     "status": {"text_wrap": True, "bg_color": PALE, "indent": 1},
     "strong": {"bold": True},
-    "head": {"bold": True, "text_wrap": True, "align": "right", "indent": 1, "font_color": "#FFFFFF", "bg_color": NAVY},
-    "workhead": {"bold": True, "text_wrap": True, "align": "right", "indent": 1, "font_color": INK, "bg_color": RULE},
-    "left": {"align": "left", "indent": 0},
+    "head": _HEAD | {"font_color": "#FFFFFF", "bg_color": NAVY},
+    "workhead": _HEAD | {"bg_color": RULE},
+    "left": {"align": "left"},
     "indented": {"indent": 1},
     "row": {"bottom": 1, "bottom_color": RULE},
-    "sentence": {"text_wrap": True, "bottom": 2, "bottom_color": "#FFFFFF"},
+    "sentence": {"text_wrap": True, "indent": 1, "bottom": 2, "bottom_color": "#FFFFFF"},
     "total": {"bold": True, "bg_color": PALE},
     "link": {"font_color": "#1A5FA8", "underline": 1},
     "typed": {"num_format": "@"},

@@ -1,14 +1,15 @@
-"""From coded rows to applications, and from those to tallies."""
+"""From applications to tallies, with every row accounted for."""
 
 from collections import Counter
 from typing import Any
 
-from sheetaudit.errors import listed, plural, quoted
 from sheetaudit.inputs import attributes, filters, hints
 from sheetaudit.inputs.assemble import BAND, Tallied, Tally
 from sheetaudit.inputs.database import Database
 from sheetaudit.inputs.labels import BLANK_STRATUM
+from sheetaudit.inputs.people.applications import define_people, reasons_left_out
 from sheetaudit.inputs.people.coding import ANSWERS, Coding
+from sheetaudit.inputs.people.described import explanations, read_as
 from sheetaudit.inputs.people.outcomes import Answer
 from sheetaudit.inputs.people.raw import Raw
 from sheetaudit.inputs.people.roles import Roles
@@ -17,33 +18,28 @@ from sheetaudit.inputs.table import Table
 from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.process import END_TO_END, Process
-from sheetaudit.model.study import ALSO, BASE, OUTCOME, READ_AS, SCORES, Note
+from sheetaudit.model.study import SCORES
 from sheetaudit.model.text import fold
 
-_NO_FIRST_EVENT = "no event at the first stage, so in another cohort"
 _REPEATED = "repeats of an id, which counts once"
 _NO_DECISION, _NO_SCORE = "no decision: withdrawn, pending or blank", "no score"
 
 
 def count(database: Database, table: Table, roles: Roles, decisions: Decisions, inherited: frozenset[str]) -> Tallied:
     coding = Coding(Raw(database, table, roles), roles, decisions, inherited)
-    reasons = [selector.condition for selector in roles.filters] + [
-        _NO_FIRST_EVENT,
-        filters.NO_DATE,
-        filters.OUTSIDE_COHORT,
-    ]
+    reasons = reasons_left_out(roles)
     left_out: Counter[str] = Counter()
     if roles.filters:
         dropped = database.rows(
             f"SELECT {coding.dropped} AS reason, sum(n) FROM raw WHERE reason IS NOT NULL GROUP BY 1 ORDER BY 1"
         )
         left_out.update({reasons[reason]: rows for reason, rows in dropped})
-    _define_people(database, coding, roles)
+    define_people(database, coding, roles)
 
     keys = {"reason": "reason"} | {
         name: name for name in coding.columns if name.startswith(("label", "stratum", "state", "withdrew", "truth"))
     }
-    notes, band_names = [_read_as(table, roles, decisions), *coding.notes], list[str]()
+    notes, band_names = [read_as(table, roles, decisions), *coding.notes], list[str]()
     if roles.score is not None:
         scores = Scores(database, "people WHERE reason IS NULL", roles.count is not None)
         keys["above"] = f"score > {as_sql(scores.lower_middle)}"
@@ -88,40 +84,8 @@ def count(database: Database, table: Table, roles: Roles, decisions: Decisions, 
         name: _in_order(tallied, name, coding.orders.get(name, [])) for name in [*names, *([by] if by else [])]
     }
     tallied.orders[BAND] = band_names
-    tallied.notes += [*_explanations(table, process), *hints.unused_columns(table, roles.used, decisions)]
+    tallied.notes += [*explanations(table, process), *hints.unused_columns(table, roles.used, decisions)]
     return tallied
-
-
-def _define_people(database: Database, coding: Coding, roles: Roles) -> None:
-    """`people` has the coded columns, `n` rows and `people` persons, and any `reason` for leaving them out."""
-    names = list(coding.columns)
-    coded = ", ".join(f"{sql} AS {name}" for name, sql in coding.columns.items())
-    rows = f"SELECT n, {'id, ' * (roles.id is not None)}{coded} FROM raw WHERE {coding.kept}"
-    source = f"SELECT *, n{' * weight' * (roles.count is not None)} AS people FROM ({rows})"
-    if roles.id is not None:
-        if coding.has_blank_strata:
-            known = "min(stratum) OVER application"
-            filled = f"coalesce(stratum, CASE WHEN {known} = max(stratum) OVER application THEN {known} END)"
-            rows = f"SELECT * REPLACE ({filled} AS stratum) FROM ({rows}) WINDOW application AS (PARTITION BY id)"
-        merged = ", ".join(f"{_across_rows(name)} AS {name}" for name in names)
-        source = (
-            f"SELECT count(*) AS n, 1 AS people, {merged} FROM ({rows}) GROUP BY id{', stratum' * ('stratum' in names)}"
-        )
-    after = len(roles.filters)
-    tests = [f"WHEN NOT {name} THEN {number}" for name, number in coding.required.items()]
-    tests += [f"WHEN NOT is_first THEN {after}"] * ("is_first" in names)
-    tests += [f"WHEN period IS NULL THEN {after + 1} WHEN period <> 0 THEN {after + 2}"] * ("period" in names)
-    reason = f"CASE {' '.join(tests)} END" if tests else "NULL::INTEGER"
-    # Scores are read more than once, and applications should be put together only once.
-    kind = "TABLE" if roles.id is not None and roles.score is not None else "VIEW"
-    database.rows(f"CREATE {kind} people AS SELECT *, {reason} AS reason FROM ({source})")
-
-
-def _across_rows(name: str) -> str:
-    """What an application's rows say together. A category given on any holds for all, and conflicting ones for none."""
-    if name.startswith(("label", "truth")):
-        return f"CASE WHEN min({name}) = max({name}) THEN min({name}) END"
-    return name if name == "stratum" else f"min({name})" if name == "period" else f"max({name})"
 
 
 def _process(coding: Coding, roles: Roles, decisions: Decisions, anyone_waits: bool) -> Process:
@@ -183,48 +147,3 @@ def _in_order(tallied: Tallied, name: str, bands: list[str]) -> list[str]:
     return sorted(
         labels, key=lambda label: (bands.index(label) if label in bands else len(bands), label.casefold(), fold(label))
     )
-
-
-def _read_as(table: Table, roles: Roles, decisions: Decisions) -> Note:
-    shape = (
-        "One row a person"
-        if roles.count is None
-        else f"Rows that each stand for {quoted(table.title(roles.count))} people"
-    )
-    parts = [
-        "An event log" if decisions.event else shape,
-        f"groups in {listed(map(table.title, roles.groups.columns))}",
-    ]
-    if roles.decided:
-        parts.append(
-            f"{'stages' if roles.is_funnel else 'the outcome'} in {listed(map(table.title, roles.decided), 20)}"
-        )
-    named = {
-        "the stage": roles.stage,
-        "the id": roles.id,
-        "strata": roles.by,
-        "scores": roles.score,
-        "the truth": roles.truth,
-    }
-    parts += [f"{role} in {quoted(table.title(column))}" for role, column in named.items() if column is not None]
-    return READ_AS, "; ".join(parts) + "."
-
-
-def _explanations(table: Table, process: Process) -> list[Note]:
-    notes = []
-    if process.stages and not process.funnel:
-        notes.append(
-            (BASE, "Everyone with a decision. People whose category is not recorded are in no group and no ratio.")
-        )
-    if process.scored:
-        notes.append((BASE, "For scores, everyone who has one."))
-        notes.append(
-            (OUTCOME, "For scores: strictly above the median" + ", or at or above the cutoff" * process.cutoff + ".")
-        )
-    if process.judged:
-        notes.append((OUTCOME, f"Error rates describe the step {quoted(process.step(process.judged).name)}."))
-    if table.subtotals:
-        notes.append((ALSO, f"Taken for subtotals, and not read as people: {plural(table.subtotals, 'row')}."))
-    if table.footer:
-        notes.append((ALSO, f"A footer of {plural(len(table.footer), 'line')} was not read as people."))
-    return notes
