@@ -26,6 +26,7 @@ HEADER = "Group,Applicants,Selected\n"
         CLEAN + 'Total,"3,600",1260\n\nThreshold (four-fifths),80%\nGroups flagged,1\nAsk HR about this\n',
         CLEAN.replace("Métis", "All groups,3600,1260\nMétis"),
         CLEAN + ",3600,1260\n",
+        CLEAN + "Total,,\n",
         CLEAN + "Company,3600,1260\nAverage,1800,630\n",
         CLEAN.replace("White", "Subtotal,1200,300\nWhite") + "Subtotal,2400,960\nGrand total,3600,1260\n",
         CLEAN.replace("White,2400,960", "White,2000,900\nWHITE ,300,50\nWhite,100,10"),
@@ -204,3 +205,8 @@ def test_any_header_that_names_a_loss_is_adverse(audit, title):
 @pytest.mark.parametrize("title", ["Pass/Fail", "Not rejected", "Hired or rejected"])
 def test_a_header_that_turns_a_loss_round_is_not(audit, title):
     assert counts(audit(f"Group,{title}\nA,1\nA,0|2\n", outcome=title)) == {"A": (3, 1)}
+
+
+def test_a_group_called_average_is_a_group(audit):
+    assert counts(audit(HEADER + "High,50,40\nLow,30,3\nAverage,200,90\n"))["Average"] == (200, 90)
+    assert counts(audit("Group,Hired\nAverage,1\nHigh,1\nAverage,0\n"))["Average"] == (2, 1)

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs import headers, numbers
-from sheetaudit.inputs.count_totals import CountRow, WrongTotal, split_totals, wrong_totals
+from sheetaudit.inputs.count_totals import CountRow, WrongTotal, names_a_sum, split_totals, wrong_totals
 from sheetaudit.inputs.table import Line, Table
 from sheetaudit.inputs.values import is_report_note, is_total, kinds_named
 from sheetaudit.model.counts import CROSS
@@ -35,7 +35,7 @@ def read_rows(
     notation = numbers.for_counts((line.cell(column) for line in lines for column in counts), table.european)
     full = (line.number for line in lines if all(numbers.looks_numeric(line.cell(at)) for at in counts))
     last_full = max(full, default=0)
-    found, rows, section, is_after_table = CountRows(), [], "", False
+    found, rows, section, is_after_table = CountRows(), list[CountRow](), "", False
     for line in lines:
         if not line.filled:
             is_after_table = True
@@ -45,7 +45,9 @@ def read_rows(
         if _repeats_header(table, line, counts) or _is_heading(line, line.number < last_full):
             if attribute is None and fold(line.filled[0]) != fold(table.header[labels[0]]):
                 section = tidy(line.filled[0])
-        elif _is_note(line, counts, is_after_table, line.number > last_full):
+        elif _is_note(line, counts, is_after_table, line.number > last_full) or _is_average(
+            line, counts, rows, notation
+        ):
             found.notes.append(line)
             is_after_table = True
         else:
@@ -77,16 +79,28 @@ def _is_note(line: Line, counts: Sequence[int], after_table: bool, is_below_coun
     """A row that could be a group with a count missing is never a note."""
     first = line.filled[0]
     figures = [line.cell(column) for column in counts if numbers.looks_numeric(line.cell(column))]
-    if words(first) in ("average", "avg", "mean", "median"):
-        return True
     if len(figures) == len(counts):
         return after_table and "%" in "".join(figures) and re.fullmatch(_STATISTIC, words(first)) is not None
     if is_report_note(first):
+        return after_table or not figures
+    if is_total(first) and not figures:
         return True
     if figures:
         return after_table and re.fullmatch(_STATISTIC, words(first)) is not None
     is_prose = len(first.split()) >= (3 if len(line.cells) == 1 else 8) or first.rstrip().endswith((".", ":"))
     return is_below_counts and (after_table or (is_prose and len(line.filled) == 1))
+
+
+def _is_average(line: Line, counts: Sequence[int], above: Sequence[CountRow], notation: numbers.Notation) -> bool:
+    """A rating called Average is a group. A row that really is the average of those above is not."""
+    if words(line.filled[0]) not in ("average", "avg", "mean"):
+        return False
+    groups = [row.counts for row in above if not names_a_sum(row.name)]
+    stated = (notation.parse(line.cell(column)) for column in counts)
+    pairs = zip(stated, zip(*groups, strict=True), strict=False)
+    return len(groups) > 1 and all(
+        mean is None or abs(mean * len(each) - sum(each)) < len(each) for mean, each in pairs
+    )
 
 
 def _read_row(

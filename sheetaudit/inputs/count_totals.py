@@ -87,7 +87,7 @@ def wrong_totals(
 
 def _could_cover(total: CountRow, data: list[CountRow], start: int, here: int, end: int) -> Iterator[list[CountRow]]:
     """The rows since the last total, all above, all, or those down to the next; with or without the unrecorded."""
-    fixed = {at: fold(label) for at, label in enumerate(total.labels) if label.strip() and not _names_a_sum(label)}
+    fixed = {at: fold(label) for at, label in enumerate(total.labels) if label.strip() and not names_a_sum(label)}
     for first, last in ((start, here), (0, here), (0, len(data)), (here, end)):
         alike = [row for row in data[first:last] if all(fold(row.labels[at]) == label for at, label in fixed.items())]
         sections = {total.section} & {row.section for row in alike} or {row.section for row in alike}
@@ -97,7 +97,7 @@ def _could_cover(total: CountRow, data: list[CountRow], start: int, here: int, e
                 yield recorded
 
 
-def _names_a_sum(label: str) -> bool:
+def names_a_sum(label: str) -> bool:
     return is_total(label) or totaled(label) is not None or bool(re.fullmatch(_EVERYONE + "|null", words(label)))
 
 

@@ -14,6 +14,8 @@ def _is_summary(table: Table, line: Line) -> bool:
     first, *rest = line.filled or [""]
     if not (is_total(first) or is_statistic(first) or (totaled(first) and totaled(first) in table.vocabulary)):
         return False
+    if is_statistic(first) and table.sampled(0).count(first.strip()) > 1:  # a rating, or someone called Max
+        return False
     return all(looks_numeric(cell) or is_total(cell) or is_statistic(cell) or is_report_note(cell) for cell in rest)
 
 
