@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
-from operator import add
 from typing import NamedTuple
 
 from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.attributes import kind_of, pair_of
 from sheetaudit.inputs.selectors import same, splits
 from sheetaudit.model import limits
-from sheetaudit.model.counts import CROSS, NOT_RECORDED, Block, BlockKind, Counts, Row
+from sheetaudit.model.counts import CROSS, NOT_RECORDED, Block, BlockKind, Counts, Row, summed
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.process import Process
 from sheetaudit.model.study import Note, Source, Study
@@ -104,11 +103,8 @@ def _needed(tallied: Tallied) -> list[tuple[tuple[str, ...], BlockKind]]:
 
 
 def _block(tallied: Tallied, keys: tuple[str, ...], kind: BlockKind) -> Block:
-    sums: dict[tuple[str, ...], tuple[float, ...]] = {}
-    for labels, counts in tallied.bands if kind == "bands" else tallied.tallies:
-        if keys[0] in labels:
-            row = tuple(labels[key] for key in keys)
-            sums[row] = tuple(map(add, sums[row], counts)) if row in sums else counts
+    tallies = tallied.bands if kind == "bands" else tallied.tallies
+    sums = summed(Row(tuple(labels[key] for key in keys), counts) for labels, counts in tallies if keys[0] in labels)
     zeros = (0,) * len(next(iter(sums.values())))
     listed_rows: Iterable[tuple[str, ...]] = sums
     if kind != "groups" or tallied.orders:

@@ -14,6 +14,7 @@ from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.process import CONFUSION, Process
 from sheetaudit.model.text import fold, words
 
+_YES_OR_NO = {"0", "1", "0.0", "1.0"}
 _NEED_PEOPLE = ("id", "furthest", "event", "score", "truth", "selected", "adverse")
 
 
@@ -117,7 +118,7 @@ def _holds_counts(table: Table, columns: Sequence[int]) -> bool:
         return False
     rows = [[line.cell(at).strip() for at in columns] for line in table.sample if len(line.filled) > 1]
     found = {cell for row in rows for cell in row if looks_numeric(cell)}
-    if found <= {"0", "1", "0.0", "1.0"}:
+    if found <= _YES_OR_NO:
         return words(table.header[columns[0]]).endswith("s")
     is_funnel = all("" not in row and row == sorted(row, reverse=True) for row in rows)
     return is_funnel or not all(map(looks_like_date, found))
@@ -202,17 +203,15 @@ def _lies_between(table: Table, column: int, stages: list[int]) -> bool:
 
 def _is_weight(table: Table, columns: list[int], is_named: bool) -> bool:
     """Hired 1 or 0 beside a count, with each group on several rows, is a GROUP BY and not applicants and selected."""
-    if not all(set(table.sampled(at)) <= {"0", "1", "0.0", "1.0"} for at in columns[1:]):
+    if not all(set(table.sampled(at)) <= _YES_OR_NO for at in columns[1:]):
         return False
     others = [tuple(cell for at, cell in enumerate(line.cells) if at not in columns) for line in table.sample]
     return len(set(others)) < len(others) or not is_named
 
 
 def _insist_on_one_reading(table: Table, bases: list[int], later: list[int], ranks: dict[int, int]) -> None:
-    order = [ranks.get(at, 0) for at in later]
-    vague = headers.SELECTED in order and any(headers.OFFERED <= rank < headers.SELECTED for rank in order)
     differing_bases = len({tuple(table.sampled(at)) for at in bases}) > 1
-    if differing_bases or vague or len(set(order)) < len(order):
+    if differing_bases or headers.order_is_unclear([ranks.get(at, 0) for at in later]):
         titles = [table.title(at) for at in sorted(bases + later)]
         raise InputError(
             f"The order of {listed(titles)} is not clear. Name the columns to use, in order, "

@@ -1,6 +1,7 @@
 """What usual column headers mean."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from sheetaudit.model.text import words
@@ -99,6 +100,12 @@ def stage_rank(header: str) -> int | None:
         return APPLIED
     forms = (_core(header), _about_people(header))
     return next((rank for rank, pattern in _STAGES.items() for form in forms if _matches(pattern, form)), None)
+
+
+def order_is_unclear(ranks: Sequence[int]) -> bool:
+    """Two stages of one rank, or a "Selected" that could come before or after an offer or a hire."""
+    is_vague = SELECTED in ranks and any(OFFERED <= rank < SELECTED for rank in ranks)
+    return is_vague or len(set(ranks)) < len(ranks)
 
 
 def is_adverse(header: str) -> bool:

@@ -11,7 +11,7 @@ from sheetaudit.inputs.files import FileTable
 from sheetaudit.inputs.headers import familiarity
 from sheetaudit.inputs.table import HEADER_SEARCH_ROWS, Line, find_header, header_at
 from sheetaudit.model.decisions import Decisions
-from sheetaudit.model.record import RECORD_SHEET
+from sheetaudit.model.record import TELLTALE_SHEETS
 from sheetaudit.model.text import fold
 
 Grid = list[list[Any]]
@@ -41,7 +41,7 @@ def read_pages(path: Path, wanted: str | None) -> list[Page]:
     try:
         with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as workbook:
             sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
-            if wanted is None and {RECORD_SHEET, "Decisions"} <= {sheet.name for sheet in sheets}:
+            if wanted is None and TELLTALE_SHEETS.issubset(sheet.name for sheet in sheets):
                 raise InputError(f"{path.name} is a sheetaudit workbook saved in another format. Save it as .xlsx.")
             if wanted is None:
                 names = [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]

@@ -1,7 +1,9 @@
 """The counts that a workbook holds, in blocks that cross only what a table needs."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import add
 from typing import Literal, NamedTuple
 
 from sheetaudit.model.process import CALIBRATION, Process
@@ -15,6 +17,14 @@ BlockKind = Literal["groups", "strata", "bands"]
 class Row(NamedTuple):
     labels: tuple[str, ...]
     counts: tuple[float, ...]  # whole numbers, but for a sum of scores
+
+
+def summed(rows: Iterable[Row]) -> dict[tuple[str, ...], tuple[float, ...]]:
+    """The counts of rows with the same labels added up, in the order first listed."""
+    sums: dict[tuple[str, ...], tuple[float, ...]] = {}
+    for labels, counts in rows:
+        sums[labels] = tuple(map(add, sums[labels], counts)) if labels in sums else counts
+    return sums
 
 
 @dataclass(frozen=True)

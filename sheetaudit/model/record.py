@@ -12,6 +12,7 @@ from sheetaudit.model.study import FORMAT_VERSION, Source, Study
 
 PREFIX = "sheetaudit_"
 RECORD_SHEET = "As built"
+TELLTALE_SHEETS = frozenset({RECORD_SHEET, "Decisions"})  # tell our workbook where its bookmarks cannot
 NOTES, JUSTIFICATION = "Notes", "Justification"
 LL144_TEXTS = (
     "Employer and tool",

@@ -15,6 +15,10 @@ TOPICS = (READ_AS, BASE, OUTCOME, STAGES, COHORT, CATEGORIES, MERGES, UNRECORDED
 Note = tuple[str, str]
 
 
+def gives_median(topic: str, text: str) -> bool:
+    return topic == SCORES and "median" in text
+
+
 @dataclass(frozen=True)
 class Source:
     """Where the counts came from, and what became of each row."""

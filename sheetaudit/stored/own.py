@@ -20,5 +20,5 @@ def is_own(path: Path) -> bool:
             contents = archive.read("xl/workbook.xml")
     except (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError):
         raise InputError(f"{path.name} is damaged or encrypted. Save or download it again.") from None
-    has_sheets = all(f'name="{name}"'.encode() in contents for name in (record.RECORD_SHEET, "Decisions"))
+    has_sheets = all(f'name="{name}"'.encode() in contents for name in record.TELLTALE_SHEETS)
     return has_sheets or record.PREFIX.encode() in contents

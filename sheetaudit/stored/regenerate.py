@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from operator import add
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +10,10 @@ from sheetaudit.errors import InputError, plural
 from sheetaudit.inputs.assemble import study_of
 from sheetaudit.inputs.files import Digest
 from sheetaudit.inputs.labels import Labels
-from sheetaudit.model.counts import NOT_RECORDED, Block, Counts, Row
+from sheetaudit.model.counts import NOT_RECORDED, Block, Counts, Row, summed
 from sheetaudit.model.decisions import OPTIONS, Decisions
 from sheetaudit.model.record import JUSTIFICATION
-from sheetaudit.model.study import ALSO, COHORT, MERGES, READ_AS, SCORES, Note, Source, Study
+from sheetaudit.model.study import ALSO, COHORT, MERGES, READ_AS, Note, Source, Study, gives_median
 from sheetaudit.stored.reopen import reopen
 from sheetaudit.stored.typed import Typed, edits, read_typed
 
@@ -65,7 +64,7 @@ def _typed_source(path: Path, built: Study, counts: Counts) -> Source:
             (READ_AS, f"{first}. The decisions below were made then, and the typed counts are taken to follow them.")
         )
         for topic, text in origin.notes:
-            if topic != READ_AS and not (topic == SCORES and "median" in text):
+            if topic != READ_AS and not gives_median(topic, text):
                 notes.append(
                     (
                         topic,
@@ -94,19 +93,17 @@ def _relabeled(path: Path, typed: Typed, decisions: Decisions) -> tuple[Counts, 
     }
     labels = Labels(seen, decisions, frozenset({"not-recorded"}))
     meanings = {name: labels.groups(name, refuse) for name in counts.names}
-    blocks = tuple(_summed(block, meanings) for block in counts.blocks)
+    blocks = tuple(_renamed(block, meanings) for block in counts.blocks)
     repeats = sum(len(block.rows) - len({row.labels for row in block.rows}) for block in counts.blocks)
-    summed = [(MERGES, f"Rows of the same group were summed: {plural(repeats, 'repeated row')}.")] * bool(repeats)
-    return replace(counts, blocks=blocks), labels.notes + summed
+    said = [(MERGES, f"Rows of the same group were summed: {plural(repeats, 'repeated row')}.")] * bool(repeats)
+    return replace(counts, blocks=blocks), labels.notes + said
 
 
-def _summed(block: Block, meanings: Mapping[str, Mapping[str, str]]) -> Block:
-    sums: dict[tuple[str, ...], tuple[float, ...]] = {}
-    for labels, counts in block.rows:
-        row = tuple(
-            meanings[key][label] if key in block.attributes else label
-            for key, label in zip(block.keys, labels, strict=True)
-        )
-        if block.kind != "bands" or row[0] != NOT_RECORDED:
-            sums[row] = tuple(map(add, sums[row], counts)) if row in sums else counts
-    return replace(block, rows=tuple(Row(*item) for item in sums.items()))
+def _renamed(block: Block, meanings: Mapping[str, Mapping[str, str]]) -> Block:
+    def renamed(row: Row) -> Row:
+        pairs = zip(block.keys, row.labels, strict=True)
+        labels = (meanings[key][label] if key in block.attributes else label for key, label in pairs)
+        return Row(tuple(labels), row.counts)
+
+    rows = (row for row in map(renamed, block.rows) if block.kind != "bands" or row.labels[0] != NOT_RECORDED)
+    return replace(block, rows=tuple(Row(*item) for item in summed(rows).items()))

@@ -171,11 +171,12 @@ class _Inspection:
 
     def _doubtful_names(self, typed: Typed) -> list[Fault]:
         built = {group for attribute in self.workbook.as_built.counts.attributes for group in attribute.groups}
+        built |= {NOT_RECORDED, ""}
         advice = f'is not a group. Leave totals out, and count people with no category under "{NOT_RECORDED}".'
         return [
             Fault(cell, f"{quoted(label)} {advice}")
             for (key, label), cell in typed.label_cells.items()
-            if key in typed.study.counts.names and label not in {*built, NOT_RECORDED, ""}
+            if key in typed.study.counts.names and label not in built
             if is_not_recorded(label) or is_total(label)
         ]
 

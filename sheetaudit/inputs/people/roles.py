@@ -162,15 +162,13 @@ def recognized_decisions(table: Table, taken: Collection[int], optional: bool) -
     }
     adverse = [at for at in table.where(headers.is_adverse) if is_understood(at) and table.sampled(at)]
     stages = sorted(ranks, key=ranks.__getitem__)
-    order = list(ranks.values())
-    is_vague = headers.SELECTED in order and any(headers.OFFERED <= rank < headers.SELECTED for rank in order)
     general = [at for at in table.where(lambda title: headers.is_kind(title, "outcome")) if at not in taken]
     if not stages and not adverse:
         general = [at for at in general if is_understood(at)] or general * (not optional)
     # With nothing else, a column that is only named like a stage is read, and its odd value is then named.
     named = [at for at in table.where(headers.stage_rank) if at not in taken and not optional]
     found = stages + adverse or general or named
-    if len(found) > 1 and (adverse or not stages or is_vague or len(set(order)) < len(order)):
+    if len(found) > 1 and (adverse or not stages or headers.order_is_unclear(list(ranks.values()))):
         raise InputError(
             f"Each of {listed(map(table.title, found))} could be the outcome. Name one with --outcome, or the stages "
             "of a funnel in order with --stages."
