@@ -154,6 +154,7 @@ def test_filters_bands_and_dates_apply_to_counts_too(audit):
         ("Sex,Applied,Interviewed,Hired\nMen,50,10,2\nWomen,50,4,6\n", ["Women", "Hired", "same people"]),
         ("Group,Applicants,Selected,Selected\nA,9,2,3\n", ["two columns", "line 2"]),
         ("Sex,Applied,Panel,Hired\nMen,9,4,2\n", ["Panel", "--stages"]),
+        ("Table,Sex,Race,Applicants,Selected\nCrossed,Male,White,9,3\nCrossed,Male,Asian,9,1\n", ["one column"]),
         ("Group,Applicants,Selected,Hired\nA,9,3,2\n", ["--stages"]),
         ("Group,Applicants,Selected,Rejected\nA,9,3,2\n", ["--outcome"]),
         ("Group,Applicants,Withdrawn,Selected\nA,9,3,2\n", ["--withdrawn"]),

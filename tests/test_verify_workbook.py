@@ -202,3 +202,9 @@ def test_partly_filled_blank_workbooks_pass(libreoffice, tmp_path):
     paths = [typed(shutil.copy(TEMPLATES / name, tmp_path / name), changes) for name, changes in fillings.items()]
     for path in [*paths, *libreoffice(*paths)]:
         assert found(path) == set()
+
+
+def test_a_change_is_not_called_harmless_when_results_could_not_be_compared(workbook):
+    problems = sheetaudit.verify(typed(workbook(WORKED), {"C3": 501, "E4": 1})).problems
+    assert [problem.kind for problem in problems] == ["impossible_count", "formula_pasted_over"]
+    assert "No rate" not in problems[1].message

@@ -47,6 +47,11 @@ def tally_counts(table: Table, layout: CountsLayout, decisions: Decisions, inher
     tallied.notes += [*_read_as(table, layout, groups.columns), *(selector.note for selector in chosen)]
     kept = _keep(table, rows.data, chosen, dated, tallied, inherited)
     if any(row.section for row in kept):
+        if len(named := [table.title(column) for column in groups.used if table.sampled(column)]) > 1:
+            raise InputError(
+                f"{table.name} holds separate tables, with names in {listed(named)}. Put each group's whole name in "
+                "one column, or choose one column with --group."
+            )
         _tally_separate(table, kept, layout, groups.columns[0], tallied, inherited)
     else:
         _tally_crossed(table, kept, layout, groups, by, tallied, inherited)

@@ -70,11 +70,12 @@ class _Inspection:
         if changes:
             self.engine.calculate()
         self._report_counts(faults, results, bool(changes), wrong)
+        check_fails = self.engine.at(self.book.names.cells["problems"]) != 0
         for change in changes:
-            self._report_change(change, wrong, len(changes))
+            self._report_change(change, wrong, len(changes), was_compared=bool(results) and not check_fails)
         changed = {change.cell for change in changes}
         # While a check fails, programs may differ on what they make of impossible counts.
-        for cell, stored in stale if self.engine.at(self.book.names.cells["problems"]) == 0 else []:
+        for cell, stored in [] if check_fails else stale:
             # What a changed formula's dependents store is still right, and is not a second fault.
             if cell not in changed and not are_alike(stored, right := self.engine.at(cell)):
                 effect = "Previews and Protected View show the stored value. Recalculate and save."
@@ -197,7 +198,7 @@ class _Inspection:
         for mismatch in mismatches(self.book, self.engine, results) if was_changed else wrong:
             self._problem(mismatch.cell, "wrong_result", f"{mismatch}.")
 
-    def _report_change(self, change: Change, wrong: list[Mismatch], changes: int) -> None:
+    def _report_change(self, change: Change, wrong: list[Mismatch], changes: int, was_compared: bool) -> None:
         right = self.engine.at(change.cell)
         if change.kind == "fixed_cell_changed":
             effect = ""
@@ -209,7 +210,7 @@ class _Inspection:
         if wrong:
             example = next((each for each in wrong if each.field == "four_fifths"), wrong[0])
             effect += f" {cause} {plural(len(wrong), 'result')} wrong: {example}."
-        else:
+        elif was_compared:
             effect += " No rate, ratio, flag or test is wrong because of it."
         self._problem(change.cell, change.kind, f"Holds {change.holds}, but should hold {change.should_hold}.{effect}")
 
