@@ -2,5 +2,6 @@
 
 from sheetaudit.api import Audit, audit, verify
 from sheetaudit.errors import InputError, VerificationError
+from sheetaudit.model.questions import Answer, Question
 
-__all__ = ["Audit", "InputError", "VerificationError", "audit", "verify"]
+__all__ = ["Answer", "Audit", "InputError", "Question", "VerificationError", "audit", "verify"]

@@ -3,8 +3,10 @@
 Imports are put off until they are needed, since loading everything takes longer than a small audit.
 """
 
+import io
 import os
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +14,9 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from sheetaudit.building import Built
-    from sheetaudit.model.study import Study
     from sheetaudit.verification.report import Verification
+
+    Source = str | os.PathLike[str] | DataFrame
 
 PathLike = str | os.PathLike[str]
 
@@ -78,41 +81,43 @@ class Audit:
         return describe_audit(self._built)
 
 
-def audit(source: "PathLike | DataFrame", *, decisions: PathLike | None = None, **options: Any) -> Audit:
-    """Audit a file of counts or people, a DataFrame, or the counts typed into an earlier workbook.
+def audit(
+    source: "Source | Sequence[Source]",
+    *,
+    decisions: PathLike | None = None,
+    join: "Source | None" = None,
+    trace: PathLike | None = None,
+    force: bool = False,
+    **options: Any,
+) -> Audit:
+    """Audit a file of counts or people, a DataFrame, a list of either, or the counts typed into an earlier workbook.
 
     The keywords are the command line's options, with _ for - and `from_` for --from. They win over `decisions`,
-    which is a TOML file or an earlier workbook. Raises InputError for input that cannot be used.
+    which is a TOML file or an earlier workbook. `force` lets `trace` replace a file. Raises InputError for input that
+    cannot be used; its `questions` are those that options can settle.
     """
-    files = [Path(each) for each in (source, decisions) if isinstance(each, str | os.PathLike)]
-    study = _study(source, decisions, {key: value for key, value in options.items() if value is not None})
     from sheetaudit.building import build
+    from sheetaudit.studies import Inputs, study_from
+    from sheetaudit.workbook.save import check_target, save
 
-    return Audit(build(study), [file.resolve() for file in files])
+    inputs = Inputs.of(source, decisions, join, options)
+    if trace is None:
+        return Audit(build(study_from(inputs)), inputs.files)
+    check_target(Path(trace), inputs.files, force)
+    # It has no name, so nothing about people stays behind however the process ends.
+    with tempfile.TemporaryFile() as file, io.TextIOWrapper(file, "utf-8-sig", newline="") as lines:
+        built = build(study_from(inputs, lines))
+        lines.seek(0)
+        save(file, Path(trace), inputs.files, force)
+    return Audit(built, [*inputs.files, Path(trace).resolve()])
 
 
-def verify(path: PathLike) -> "Verification":
-    """Check a sheetaudit workbook, or anyone's table of counts with printed rates, ratios or flags."""
+def verify(path: PathLike, **options: Any) -> "Verification":
+    """Check a sheetaudit workbook, or anyone's table of counts with printed rates, ratios or flags.
+
+    The keywords answer questions about such a table, as they do for `audit`.
+    """
     from sheetaudit import verification
+    from sheetaudit.model.decisions import Decisions
 
-    return verification.verify(Path(path))
-
-
-def _study(source: Any, decisions: PathLike | None, options: Mapping[str, Any]) -> "Study":
-    from sheetaudit import inputs
-    from sheetaudit.model.decisions import Decisions, as_key
-    from sheetaudit.stored.own import is_own
-
-    stored, earlier = {}, None
-    if decisions is not None:
-        from sheetaudit.stored.decisions_file import from_toml, from_workbook
-
-        earlier = from_workbook(Path(decisions))
-        stored = from_toml(Path(decisions)) if earlier is None else earlier
-    given = {as_key(key): value for key, value in [*stored.items(), *options.items()]}
-    if isinstance(source, str | os.PathLike) and is_own(Path(source)):
-        from sheetaudit.stored.regenerate import regenerate
-
-        return regenerate(Path(source), given)
-    inherited = frozenset(earlier or ()) - set(map(as_key, options))
-    return inputs.read(source, Decisions().updated(given), inherited)
+    return verification.verify(Path(path), Decisions().updated(options))

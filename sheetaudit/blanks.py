@@ -5,7 +5,7 @@ from itertools import product
 from sheetaudit.model.counts import CROSS, NOT_RECORDED, Block, Counts, Row
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.process import Process
-from sheetaudit.model.study import READ_AS, Source, Study
+from sheetaudit.model.study import Note, Source, SourceFile, Study, Topic
 
 _ONE_DECISION = Process(("Applicants", "Selected"))
 _FUNNEL = Process(("Applied", "Screened", "Interviewed", "Offered", "Hired", ""), funnel=True)
@@ -28,7 +28,10 @@ def _blank(process: Process, groups: dict[str, tuple[str, ...]], spare: int, ll1
     return Study(
         Counts(process, names, (Block(names, tuple(rows)),)),
         Decisions(spare=spare, ll144=ll144),
-        Source("None: this workbook is for typing into.", notes=((READ_AS, "Counts typed into this workbook."),)),
+        Source(
+            (SourceFile("None: this workbook is for typing into."),),
+            notes=(Note(Topic.READ_AS, "Counts typed into this workbook."),),
+        ),
         ll144=(*names, CROSS.join(names)) if ll144 else (),
         blank=True,
     )

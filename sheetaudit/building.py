@@ -1,10 +1,8 @@
 """From a study to a workbook that has been calculated and checked."""
 
-import tempfile
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from sheetaudit.comparison import error_cells, mismatches, rows_in_use
@@ -31,14 +29,12 @@ class Built:
 
 def build(study: Study) -> Built:
     book = lay_out(study)
-    with tempfile.TemporaryDirectory(prefix="sheetaudit-") as folder:
-        draft = Path(folder, "draft.xlsx")
-        write(book, draft)
-        engine = Engine(draft)
-        engine.calculate()
-        results = {} if study.blank else evaluate(study)
-        _insist_on_agreement(book, engine, results)
-        workbook = with_results(draft, book, engine)
+    draft = write(book)
+    engine = Engine(draft)
+    engine.calculate()
+    results = {} if study.blank else evaluate(study)
+    _insist_on_agreement(book, engine, results)
+    workbook = with_results(draft, book, engine)
     headline = str(engine.at(book.names.cells["headline"]))
     return Built(
         study, workbook, _tables(study, book, engine, results), headline, _findings(book, engine), book.formula_count

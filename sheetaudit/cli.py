@@ -2,7 +2,6 @@
 
 import gc
 import json
-import signal
 import sys
 from collections.abc import Callable
 from dataclasses import asdict
@@ -12,27 +11,46 @@ from typing import Any, NoReturn
 import click
 
 from sheetaudit import api
-from sheetaudit.errors import InputError, VerificationError
+from sheetaudit.errors import InputError, VerificationError, listed
 from sheetaudit.model.decisions import OPTIONS, repeats
 from sheetaudit.model.text import printable
+from sheetaudit.stopping import handle_signals
 
 _PROBLEM, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 _PATH = click.Path(path_type=Path, readable=False)
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print the results as JSON, and nothing else.")
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 
-def _decision_options(*keys: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def _once(context: click.Context, parameter: click.Parameter, values: tuple[Any, ...]) -> Any:
+    """Left to itself, Click keeps the last of several values."""
+    if len(set(values)) > 1:
+        raise InputError(f"{parameter.opts[-1]} takes one value, but was given {listed(values)}. Choose one.")
+    return values[0] if values else None
+
+
+def _single(*names: str, **form: Any) -> Decorator:
+    return click.option(*names, multiple=True, callback=_once, **form)
+
+
+def _decision_options(*keys: str) -> Decorator:
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         for key in reversed(keys):
-            option = OPTIONS[key]
-            about = option.metadata["about"] + " Repeatable." * repeats(option)
-            form: dict[str, Any] = {"metavar": option.metadata["metavar"], "multiple": repeats(option)}
+            option, names = OPTIONS[key], (f"--{key}", OPTIONS[key].name)
+            about, metavar = option.metadata["about"], option.metadata["metavar"]
             if option.default is False:
-                form = {"is_flag": True}
-            command = click.option(f"--{key}", option.name, help=about, **form)(command)
+                command = click.option(*names, help=about, is_flag=True)(command)
+            elif repeats(option):
+                command = click.option(*names, help=f"{about} Repeatable.", metavar=metavar, multiple=True)(command)
+            else:
+                command = _single(*names, help=about, metavar=metavar)(command)
         return command
 
     return decorate
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value not in (None, (), False)}
 
 
 class _Commands(click.Group):
@@ -69,24 +87,25 @@ def commands() -> None:
 
 
 @commands.command()
-@click.argument("source", metavar="INPUT", type=_PATH)
-@click.option("-o", "--output", type=_PATH, metavar="OUT.xlsx", help="The workbook. Default: <input name>_audit.xlsx.")
+@click.argument("sources", metavar="INPUT...", type=_PATH, nargs=-1, required=True)
+@_single("-o", "--output", type=_PATH, metavar="OUT.xlsx", help="The workbook. Default: <input name>_audit.xlsx.")
 @_json_option
 @click.option("--force", is_flag=True, help="Replace an existing file even if it may hold somebody's work.")
-@click.option("--decisions", type=_PATH, metavar="FILE", help="A decisions file, or an earlier workbook.")
+@_single("--decisions", type=_PATH, metavar="FILE", help="A decisions file, or an earlier workbook.")
+@_single("--trace", type=_PATH, metavar="FILE.csv", help="Also write how each source row was counted.")
 @_decision_options(*OPTIONS)
-def build(
-    source: Path, output: Path | None, as_json: bool, force: bool, decisions: Path | None, **options: Any
-) -> None:
-    """Build a checked workbook from counts, an applicant export, or an edited workbook."""
-    from sheetaudit.inputs import progress
+def build(sources: tuple[Path, ...], output: Path | None, as_json: bool, force: bool, **options: Any) -> None:
+    """Build a checked workbook from counts, applicant exports, or an edited workbook."""
+    from sheetaudit.inputs.files import progress
     from sheetaudit.workbook.save import check_target, workbook_path
 
-    target = workbook_path(output or f"{source.stem}_audit.xlsx")
-    check_target(target, filter(None, [source, decisions]), force)
+    target = workbook_path(output or f"{sources[0].stem}_audit.xlsx")
+    others = (Path(options[name]) for name in ("decisions", "join") if options[name])
+    check_target(target, [*sources, *others], force)
+    if options["trace"] and options["trace"].suffix.lower() == ".xlsx":
+        raise InputError("A trace is about people, so it is never a workbook. Give --trace a name that ends in .csv.")
     progress.wanted.set(sys.stderr.isatty())
-    given = {name: value for name, value in options.items() if value not in (None, (), False)}
-    audit = api.audit(source, decisions=decisions, **given)
+    audit = api.audit(sources, force=force, **_given(options))
     audit.to_excel(target, force)
     if as_json:
         click.echo(json.dumps({"workbook": str(target), **audit.to_dict()}))
@@ -97,31 +116,36 @@ def build(
 @commands.command()
 @click.argument("file", type=_PATH)
 @_json_option
-def verify(file: Path, as_json: bool) -> None:
+@_decision_options("group", "outcome", "selected", "adverse", "stages", "withdrawn", "exclude", "merge", "ignore")
+@_decision_options("sheet", "encoding")
+def verify(file: Path, as_json: bool, **options: Any) -> None:
     """Check a sheetaudit workbook, or anyone's table of counts, rates and ratios."""
     from sheetaudit.terminal import describe_verification
 
-    report = api.verify(file)
+    report = api.verify(file, **_given(options))
     click.echo(json.dumps({"ok": report.ok, **asdict(report)}) if as_json else describe_verification(report))
     sys.exit(0 if report.ok else _PROBLEM)
 
 
 @commands.command()
-@click.argument("source", metavar="INPUT", type=_PATH)
-@click.option("-o", "--output", type=_PATH, default="decisions.toml", metavar="FILE", help="Default: decisions.toml.")
+@click.argument("sources", metavar="INPUT...", type=_PATH, nargs=-1, required=True)
+@_single("-o", "--output", type=_PATH, metavar="FILE", help="Default: decisions.toml.")
 @click.option("--force", is_flag=True, help="Replace an existing file.")
-@_decision_options("sheet", "encoding")
-def init(source: Path, output: Path, force: bool, **options: Any) -> None:
+@_decision_options("join", "sheet", "encoding")
+def init(sources: tuple[Path, ...], output: Path | None, force: bool, **options: Any) -> None:
     """Draft a commented decisions file from an export."""
     from sheetaudit.draft import draft
+    from sheetaudit.studies import Inputs
     from sheetaudit.workbook.save import check_target, save
 
-    check_target(output, [source], force)
-    save(draft(source, options).encode(), output, [source], force)
+    output, inputs = output or Path("decisions.toml"), Inputs.of(sources, None, options.pop("join"), options)
+    check_target(output, inputs.files, force)
+    save(draft(inputs, output.parent).encode(), output, inputs.files, force)
+    names = " ".join(f'"{source}"' for source in sources)
     click.echo(
         printable(
-            f'Drafted {output}. Read it and settle each CONFIRM, then run:\n  sheetaudit build "{source}" '
-            f'--decisions "{output}"'
+            f"Drafted {output}. Read it and settle each CONFIRM, then run:\n  sheetaudit build {names} --decisions "
+            f'"{output}"'
         )
     )
 
@@ -137,10 +161,7 @@ def examples(folder: Path) -> None:
 
 
 def main() -> None:
-    # As an interrupt, being told to end also removes the temporary folder, which may hold personal data.
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+    handle_signals()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

@@ -1,10 +1,18 @@
 """The errors that users see, and how their own text is quoted in them."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sheetaudit.model.questions import Question
 
 
 class InputError(ValueError):
-    """The input or an option cannot be used. The message says what to change."""
+    """The input or an option cannot be used. `questions` holds whatever an option could settle."""
+
+    def __init__(self, message: str, questions: Iterable["Question"] = ()):
+        super().__init__(message)
+        self.questions = list(questions)
 
 
 class VerificationError(RuntimeError):
@@ -22,5 +30,9 @@ def listed(texts: Iterable[object], most: int = 12) -> str:
     return shown if len(everything) <= most else f"{shown} and {len(everything) - most:,} more"
 
 
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+def plural(number: int, noun: str, nouns: str = "") -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {nouns or noun + 's'}"
+
+
+def people(number: int) -> str:
+    return plural(number, "person", "people")

@@ -5,6 +5,8 @@ import zipfile
 import openpyxl
 import pytest
 
+import sheetaudit
+
 WORKED = "Group,Applicants,Selected\nA,800,312\nB,500,160\nC,300,84\nD,120,42\n"
 APEX = "Sex,Applied,Screened,Interviewed,Offered,Hired\nMen,240,80,26,7,6\nWomen,160,40,14,5,4\n"
 
@@ -95,3 +97,10 @@ def rewritten(path, change, name="rewritten.xlsx"):
         for member in source.namelist():
             target.writestr(member, change(member, source.read(member).decode()))
     return path.with_name(name)
+
+
+def questions(path, **options):
+    with pytest.raises(sheetaudit.InputError) as error:
+        sheetaudit.audit(path, **options)
+    assert error.value.questions, str(error.value)
+    return error.value.questions

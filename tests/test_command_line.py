@@ -1,9 +1,11 @@
 import errno
 import os
 import signal
+import stat
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 from helpers import WORKED, counts, typed
@@ -119,10 +121,11 @@ def test_a_build_that_is_killed_or_out_of_disk_leaves_the_old_file_whole(workboo
 def test_a_stop_in_the_middle_of_a_query_is_clean(source, tmp_path, name):
     endless = f"""signal.signal(signal.SIGINT, signal.default_int_handler)
 import threading
-from sheetaudit.inputs.database import Database
+from sheetaudit.inputs.files.database import Database
 rows = Database.rows
 def endless(self, _):
-    threading.Timer(0.2, os.kill, (os.getpid(), {getattr(signal, name):d})).start()
+    for delay in (0.2, 0.201, 0.21):
+        threading.Timer(delay, os.kill, (os.getpid(), {getattr(signal, name):d})).start()
     rows(self, "SELECT sum(hash(i)) FROM range(10000000000000) AS numbers(i)")
 Database.rows = endless"""
     done = run_with(endless, "build", source("Sex,Hired\nMale,1\n\nConfidential\n"), folder=tmp_path)
@@ -131,15 +134,15 @@ Database.rows = endless"""
 
 
 def test_a_long_read_shows_a_progress_bar_only_when_asked(audit, capsys, monkeypatch):
-    from sheetaudit.inputs import progress
+    from sheetaudit.inputs.files import progress
 
     monkeypatch.setattr(progress, "_PATIENCE", 0)
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
-    audit("Sex,Hired\nMale,1\n")
+    audit("Sex,Hired\nMale,1\nMale,0\n")
     assert capsys.readouterr().err == ""
     token = progress.wanted.set(True)
-    audit("Sex,Hired\nMale,1\n")
+    audit("Sex,Hired\nMale,1\nMale,0\n")
     progress.wanted.reset(token)
     assert "Counting rows" in capsys.readouterr().err
 
@@ -165,11 +168,12 @@ def test_init_drafts_a_file_that_builds_once_confirmed(cli, tmp_path):
         "group": ["Gender", "Race/Ethnicity"],
         "furthest": "Last Stage",
         "stages": ["Applied", "Screened", "Interviewed", "Offered", "Hired"],
-        "withdrawn": ["Disposition Reason=Candidate withdrew"],
     }
+    asked = cli("build", export, "--decisions", "decisions.toml")
+    assert (asked.exit_code, "CONFIRM: Going by" in draft, "Candidate withdrew" in asked.stderr) == (2, True, True)
     assert '"Career site" ' in draft
     assert "A10001" not in draft
-    (tmp_path / "decisions.toml").write_text(draft.replace("# merge = ", "merge = "), "utf-8")
+    (tmp_path / "decisions.toml").write_text(draft.replace('# withdrawn = ["Disp', 'withdrawn = ["Disp'), "utf-8")
     result = sheetaudit.audit(export, decisions=tmp_path / "decisions.toml")
     assert list(counts(result, attribute="Gender", stage="Screened")) == ["Female", "Male"]
     assert cli("init", export).exit_code == 2
@@ -190,17 +194,52 @@ def test_init_recognizes_an_event_log(cli, source, tmp_path):
     }
 
 
-def test_init_prefers_the_column_that_says_how_far_people_got(cli, source, tmp_path):
-    header = "Gender,Candidate Stage,Last Recruiting Stage,Interview Date,Offer Date\n"
+def test_init_sets_no_option_that_would_vouch_for_a_reading_in_question(cli, source, tmp_path):
     cli(
         "init",
-        source(
-            header
-            + (
-                "Male,Rejected,Review,,|9\nFemale,Rejected,Interview,1/20/2026,|"
-                "5\nMale,Offer,Offer,1/20/2026,1/30/2026|3\n"
-            )
-        ),
+        source("Sex,Interview Date,Status\nMale,1/20/2026,Hired|9\nFemale,1/20/2026,Rejected|9\nMale,,Rejected|9\n"),
     )
-    drafted = tomllib.loads((tmp_path / "decisions.toml").read_text("utf-8"))
-    assert (drafted["furthest"], drafted["stages"]) == ("Last Recruiting Stage", ["Review", "Interview", "Offer"])
+    draft = (tmp_path / "decisions.toml").read_text("utf-8")
+    assert (tomllib.loads(draft).keys() <= {"group"}, '# outcome = "Status"' in draft) == (True, True)
+
+
+def test_an_option_of_one_value_is_not_given_two(cli, source):
+    for option, values in {"--threshold": ("0.8", "0.9"), "-o": ("a.xlsx", "b.xlsx")}.items():
+        result = cli("build", source(WORKED), option, values[0], option, values[1])
+        assert (result.exit_code, "takes one value" in result.stderr) == (2, True)
+
+
+@posix_only
+def test_a_stop_does_not_wait_for_the_engine(source, tmp_path):
+    """The engine holds the interpreter, so a handler in Python would run only when it is done."""
+    endless = """from sheetaudit.workbook.engine import Engine
+class Busy:
+    def evaluate(self):
+        os.kill(os.getpid(), signal.SIGTERM)
+calculate = Engine.calculate
+def busy(self):
+    self._model = Busy()
+    calculate(self)
+Engine.calculate = busy"""
+    done = run_with(endless, "build", source(WORKED), folder=tmp_path)
+    assert done.returncode == -signal.SIGTERM
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["input.csv", "scratch"]
+
+
+def test_a_read_only_target_leaves_no_partial_file(cli, source, tmp_path, monkeypatch):
+    unlink = Path.unlink
+
+    def as_on_windows(path, missing_ok=False):
+        if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        unlink(path, missing_ok)
+
+    def refuse(*_):
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    cli("build", source(WORKED))
+    (tmp_path / "input_audit.xlsx").chmod(stat.S_IRUSR)
+    monkeypatch.setattr(Path, "unlink", as_on_windows)
+    monkeypatch.setattr(Path, "replace", refuse)
+    assert cli("build", "input.csv").exit_code == 2
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["input.csv", "input_audit.xlsx"]

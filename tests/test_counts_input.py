@@ -111,7 +111,7 @@ def test_people_with_no_category_are_not_a_group(audit, label):
 
 def test_na_is_asked_about_and_other_odd_labels_are_groups(audit, refusal):
     text = CLEAN + "NA,40,10\nNone,30,3\nAll other,20,2\n"
-    assert "--not-recorded NA" in refusal(text)
+    assert '--not-recorded "Race:NA"' in refusal(text)
     assert list(counts(audit(text, not_recorded="NA"))) == [*EXPECTED, "None", "All other"]
     assert counts(audit(text, merge="NA=Native American"))["Native American"] == (40, 10)
 
@@ -154,9 +154,8 @@ def test_filters_bands_and_dates_apply_to_counts_too(audit):
         ("Sex,Applied,Interviewed,Hired\nMen,50,10,2\nWomen,50,4,6\n", ["Women", "Hired", "same people"]),
         ("Group,Applicants,Selected,Selected\nA,9,2,3\n", ["two columns", "line 2"]),
         ("Sex,Applied,Panel,Hired\nMen,9,4,2\n", ["Panel", "--stages"]),
-        ("Table,Sex,Race,Applicants,Selected\nCrossed,Male,White,9,3\nCrossed,Male,Asian,9,1\n", ["one column"]),
         ("Group,Applicants,Selected,Hired\nA,9,3,2\n", ["--stages"]),
-        ("Group,Applicants,Selected,Rejected\nA,9,3,2\n", ["--outcome"]),
+        ("Group,Applicants,Selected,Rejected\nA,9,3,2\n", ["do not add up", "--ignore Rejected"]),
         ("Group,Applicants,Withdrawn,Selected\nA,9,3,2\n", ["--withdrawn"]),
         ("Sex,Hired,Applicants\nMale,1,30\nMale,0,70\nFemale,1,10\nFemale,0,90\n", ["--count"]),
         (

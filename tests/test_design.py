@@ -5,14 +5,14 @@ import ast
 import pytest
 from samples import ROOT
 
-BASE = {"errors", "model"}
+BASE = {"errors", "model", "stopping"}
 MAY_IMPORT = {
-    "errors": set(),
+    "errors": {"model"},
     "model": BASE,
     "evaluator": BASE,
     "workbook": BASE,
     "sheets": BASE | {"workbook"},
-    "inputs": BASE,
+    "inputs": BASE | {"workbook"},
     "comparison": BASE | {"evaluator", "workbook"},
     "building": BASE | {"evaluator", "workbook", "sheets", "comparison", "results"},
     "stored": BASE | {"workbook", "inputs"},

@@ -75,10 +75,10 @@ def test_outcomes(audit, column, cells, options, expected):
 
 
 def test_a_skipped_stage_was_passed_and_a_blank_beside_noes_is_waiting(audit):
-    text = "Sex,Screened,Offered,Hired\nMale,no,,|4\nMale,yes,no,|2\nMale,,yes,yes\nMale,yes,,|3\nMale,yes,yes,no\n"
+    text = "Sex,Screened,Offered,Hired\nMale,no,,|4\nMale,yes,no,|3\nMale,,yes,yes\nMale,yes,,|2\nMale,yes,yes,no\n"
     assert audit(text).funnel[["base", "reached", "withdrawn"]].to_numpy().tolist()[1:] == [
         [11, 7, 0],
-        [4, 2, 3],
+        [5, 2, 2],
         [2, 1, 0],
     ]
 
@@ -123,7 +123,6 @@ def test_repeated_ids_count_once_within_their_stratum(audit):
     once = audit(text, id="ID")
     assert (counts(once), record(once, "summary")["not_recorded"]) == ({"Female": (2, 1)}, 1)
     assert counts(audit(text, id="ID", by="Job")) == {"Female": (3, 1)}
-    assert any("--id" in note for note in audit(text).notes)
 
 
 @pytest.mark.parametrize(
@@ -192,6 +191,7 @@ def test_no_name_or_folder_reaches_the_workbook_or_stays_on_disk(audit, refusal,
         ("Who,Hired\n" + "".join(f"P{n},1\n" for n in range(40)), {"group": "Who"}, ["single people"]),
         ("Zip,Hired\n" + "".join(f"Z{n},1|3\n" for n in range(600)), {"group": "Zip"}, ["600 groups"]),
         ("Job,Sex,Hired\n" + "".join(f"J{n},Male,1\n" for n in range(5001)), {"by": "Job"}, ["5,000 strata"]),
+        ("Race,Hired\n" + "".join(f"R{n},{n % 2}|3\n" for n in range(6000)), {}, ["6,000 groups"]),
         (PEOPLE, {"stages": [f"S{n}" for n in range(21)]}, ["limit is 20"]),
         ("Sex,Hired,People\nMale,1,30\nMale,0,70\n", {}, ["--count"]),
         ("Sex,Hired,People\nMale,1,30\nMale,0,7.5\n", {"count": "People"}, ["line 3", "whole"]),

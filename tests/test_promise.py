@@ -147,6 +147,10 @@ def test_impossible_counts_trip_the_check_and_no_finding_reads_as_clean(workbook
         (crossed, {"Counts!C7": 60}, "same people"),
         (strata, {"Counts!B7": "Male"}, "locked name"),
     ]
+    mixed = block("Four-fifths", 2, [["Men", 90, 40], ["Women", 90, 30], ["White", 99, 40], ["Black", 81, 30]])
+    cases.append(
+        (shutil.copy(TEMPLATES / "blank_four_fifths.xlsx", bare.with_name("blank.xlsx")), mixed, "two attributes")
+    )
     paths = [typed(path, changes, f"case{number}.xlsx") for number, (path, changes, _) in enumerate(cases)]
     for (built, changes, message), path in zip(cases, libreoffice(*paths), strict=True):
         first = text_of(values(path).worksheets[0]).splitlines()

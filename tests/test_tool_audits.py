@@ -51,10 +51,12 @@ def test_scores_errors_and_calibration_follow_their_definitions(seed):
         precision = known["Good"][known["Hired"] == 1].mean()
         assert [errors["tpr"], errors["fpr"], errors["precision"]] == pytest.approx([tprs[-1], fprs[-1], precision])
         for band in (each for each in result.to_dict()["calibration"] if each["group"] == sex):
-            edges = [float(edge) for edge in band["band"].replace("under ", "").split(" to ")]
-            inside = known[known["Score"].between(edges[0], edges[-1], "left" if "under" in band["band"] else "both")]
+            name = band["band"].replace("Under", "-inf to under").replace("and over", "to inf")
+            edges = [float(edge) for edge in name.replace("under ", "").split(" to ")]
+            inside = known[known["Score"].between(edges[0], edges[-1], "left" if "under" in name else "both")]
             assert band["people"] == len(inside)
-            if len(inside):
+            assert (band["mean_score"] is None) == (len(inside) < 5)
+            if len(inside) >= 5:
                 assert [band["mean_score"], band["observed_rate"]] == pytest.approx(
                     [inside["Score"].mean(), inside["Good"].mean()]
                 )
@@ -149,7 +151,7 @@ def test_nobody_qualified_reads_as_words(audit, tmp_path):
         ("Sex,Score\nMale,1\nFemale,inf\n", {"score": "Score"}, ["line 3", "not a number"]),
         ("Sex,Score\nMale,\nFemale,\n", {"score": "Score"}, ["has a score"]),
         ("Sex,Hired\nMale,1\nFemale,0\n", {"ll144": True}, ["race/ethnicity", "--group"]),
-        ("Sex,Hired,Rating\nMale,1,A\nFemale,0,B\n", {"truth": "Rating"}, ["line 2", "--qualified"]),
+        ("Sex,Hired,Rating\nMale,1,A\nFemale,0,B\n", {"truth": "Rating"}, ["--qualified A"]),
     ],
 )
 def test_clear_errors(refusal, text, options, words):

@@ -63,7 +63,7 @@ def test_formulas_are_short_locked_and_use_old_functions(path):
 
 def test_the_engine_keeps_every_parenthesis(path):
     """IronCalc drops those around a comparison that is itself compared, and then calculates something else."""
-    engine = Engine(path)
+    engine = Engine(path.read_bytes())
     for cell in formula_cells(path):
         parsed = engine.formula(cell.parent.title, cell.row - 1, cell.column - 1)
         assert parsed.count("(") == cell.value.count("("), (cell.value, parsed)

@@ -1,27 +1,86 @@
-"""From a file or a DataFrame to a study: the file's form, the table's shape, labels and counting."""
+"""From files or a DataFrame to a study.
 
+open (files/) -> profile the columns -> Reading (reading/) -> tally (counts/, people/) -> Study (assemble.py)
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sheetaudit.errors import InputError
 from sheetaudit.inputs.assemble import assemble
-from sheetaudit.inputs.counts_layout import as_counts
-from sheetaudit.inputs.counts_shape import tally_counts
-from sheetaudit.inputs.files import Digest
-from sheetaudit.inputs.sources import open_table
+from sheetaudit.inputs.counts import holds_counts, read_counts
+from sheetaudit.inputs.files.on_disk import Digest
+from sheetaudit.inputs.files.sources import open_table, open_tables
+from sheetaudit.inputs.files.table import Table
+from sheetaudit.inputs.reading.exploring import Attempt, Reading, explore
+from sheetaudit.inputs.reading.options import check_combination
+from sheetaudit.inputs.reading.request import Request
 from sheetaudit.model.decisions import Decisions
-from sheetaudit.model.study import Study
+from sheetaudit.model.questions import Question, asking
+from sheetaudit.model.study import SourceFile, Study
 
 
-def read(source: Any, decisions: Decisions, inherited: frozenset[str] = frozenset()) -> Study:
-    """`inherited` names the options that come from an earlier workbook, whose values may not recur in this data."""
-    digest = Digest(Path(source)) if isinstance(source, str | PathLike) else None
-    table = open_table(source, decisions)
-    if counts := as_counts(table, decisions):
-        tallied = tally_counts(*counts, decisions, inherited)
-    else:
+def read(sources: Sequence[Any], request: Request, join: Any = None) -> Study:
+    """Raises InputError with every open question."""
+    given = [*sources] if join is None else [*sources, join]
+    digests = [Digest(Path(each)) if isinstance(each, str | PathLike) else None for each in given]
+    table = open_tables(sources, request.decisions)
+    joined = None if join is None else open_joined(join, request)
+    reading = examine(table, request, joined)
+    names = [part.name for part in table.parts] + ([joined.name] if joined else [])
+    files = [SourceFile(name, digest.result() if digest else "") for name, digest in zip(names, digests, strict=True)]
+    _refuse_a_file_given_twice(files[: len(sources)])
+    if reading.tallies is None:
+        raise asking(*reading.questions)
+    return assemble(reading.tallies, files)
+
+
+def open_joined(source: Any, request: Request) -> Table:
+    return open_table(source, Decisions(encoding=request.decisions.encoding))
+
+
+def examine(table: Table, request: Request, joined: Table | None = None) -> Reading:
+    with _attempts(table, request, joined) as attempt:
+        reading = explore(attempt, request)
+    return replace(reading, questions=[_with_place(table, question) for question in reading.questions])
+
+
+def _with_place(table: Table, question: Question) -> Question:
+    """Only among the first rows, since finding a late one would take long."""
+    column = table.find(question.column)
+    lines = (line for line in table.sample if column is not None and line.cell(column).strip() == question.value)
+    return next((replace(question, place=table.place(line)) for line in lines), question)
+
+
+@contextmanager
+def _attempts(table: Table, request: Request, joined: Table | None) -> Iterator[Attempt]:
+    """Reads the table under a request. An answer can turn it from one shape into the other."""
+    check_combination(table, request.decisions)
+    people = None
+
+    def attempt(asked: Request) -> Reading:
+        nonlocal people
+        if joined is None and holds_counts(table, asked.decisions):
+            return read_counts(table, asked)
         # DuckDB takes longer to load than a table of counts takes to audit.
-        from sheetaudit.inputs.people import tally_people
+        from sheetaudit.inputs.people import People
 
-        tallied = tally_people(table, decisions, inherited)
-    return assemble(tallied, table.name, digest.result() if digest else "")
+        people = people or People(table, joined, request.decisions)
+        return people.read(asked)
+
+    try:
+        yield attempt
+    finally:
+        if people:
+            people.close()
+
+
+def _refuse_a_file_given_twice(files: Sequence[SourceFile]) -> None:
+    seen: dict[str, SourceFile] = {}
+    for file in files:
+        if file.sha256 and (first := seen.setdefault(file.sha256, file)) is not file:
+            raise InputError(f"{first.name} and {file.name} are the same, so everyone would count twice. Give one.")

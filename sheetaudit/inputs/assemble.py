@@ -6,26 +6,28 @@ from itertools import product
 from typing import NamedTuple
 
 from sheetaudit.errors import InputError, listed, quoted
-from sheetaudit.inputs.attributes import kind_of, pair_of
-from sheetaudit.inputs.selectors import same, splits
+from sheetaudit.inputs.reading.attributes import AGE, kind_of, pair_of
+from sheetaudit.inputs.reading.labels import too_many_groups
+from sheetaudit.inputs.reading.selectors import splits, value_key
+from sheetaudit.inputs.vocabulary.groups import sex_of
 from sheetaudit.model import limits
 from sheetaudit.model.counts import CROSS, NOT_RECORDED, Block, BlockKind, Counts, Row, summed
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.process import Process
-from sheetaudit.model.study import Note, Source, Study
+from sheetaudit.model.study import Note, Source, SourceFile, Study
 from sheetaudit.model.text import fold, words
 
 
-class Tally(NamedTuple):
+class LabeledCounts(NamedTuple):
     labels: Mapping[str, str]  # by attribute, and by the strata's column
     counts: tuple[float, ...]
 
 
 @dataclass
-class Tallied:
+class Tallies:
     process: Process
     names: list[str]
-    tallies: list[Tally]
+    rows: list[LabeledCounts]
     decisions: Decisions  # as the workbook may record them
     rows_read: int
     left_out: dict[str, int]
@@ -33,23 +35,24 @@ class Tallied:
     by: str | None = None
     separate: bool = False
     orders: dict[str, list[str]] = field(default_factory=dict)  # for people; counts keep the order they are listed in
-    bands: list[Tally] = field(default_factory=list)  # by attribute and BAND, for calibration
+    bands: list[LabeledCounts] = field(default_factory=list)  # by attribute and BAND, for calibration
 
 
 BAND = "Score band"
 _LEAST_FORMULAS_A_ROW = 20  # of strata; enough to refuse a hopeless grid before it is made
 
 
-def assemble(tallied: Tallied, name: str, sha256: str) -> Study:
-    if not tallied.tallies:
-        reasons = "; ".join(f"{number:,} for {reason}" for reason, number in tallied.left_out.items())
+def assemble(tallies: Tallies, files: Sequence[SourceFile]) -> Study:
+    source = Source(tuple(files), tallies.rows_read, tallies.left_out, tuple(dict.fromkeys(tallies.notes)))
+    name = source.name
+    if not tallies.rows:
+        reasons = "; ".join(f"{number:,} for {reason}" for reason, number in tallies.left_out.items())
         raise InputError(
             f"Every row of {name} was left out: {reasons}." if reasons else f"{name} has a header but no rows."
         )
-    decisions = tallied.decisions
-    blocks = [_block(tallied, keys, kind) for keys, kind in _needed(tallied)]
-    counts = Counts(tallied.process, tuple(tallied.names), tuple(blocks), tallied.separate)
-    source = Source(name, sha256, tallied.rows_read, tallied.left_out, tuple(dict.fromkeys(tallied.notes)))
+    decisions = tallies.decisions
+    blocks = [_block(tallies, keys, kind) for keys, kind in _needed(tallies)]
+    counts = Counts(tallies.process, tuple(tallies.names), tuple(blocks), tallies.separate)
     return study_of(counts, decisions, source)
 
 
@@ -73,55 +76,55 @@ def study_of(counts: Counts, decisions: Decisions, source: Source) -> Study:
 
 def _within_limit(name: str, groups: int) -> None:
     if groups > limits.GROUPS:
-        raise InputError(
-            f"{quoted(name)} has {groups:,} groups; the limit is {limits.GROUPS} a table. "
-            "Choose another column with --group, or use --merge or --bands."
-        )
+        raise too_many_groups(name, groups)
 
 
-def _needed(tallied: Tallied) -> list[tuple[tuple[str, ...], BlockKind]]:
-    names, decisions = tallied.names, tallied.decisions
-    if tallied.separate:
-        if tallied.by or decisions.intersect:
+def _needed(tallies: Tallies) -> list[tuple[tuple[str, ...], BlockKind]]:
+    names, decisions = tallies.names, tallies.decisions
+    if tallies.separate:
+        if tallies.by or decisions.intersect:
             raise InputError("Separate tables cannot be crossed or split by stratum. Use --only to audit one part.")
         return [((name,), "groups") for name in names]
     by_fold = {fold(name): name for name in names} | {words(name): name for name in names}
     pairs = [tuple(names[:2])] if len(names) > 1 else []
+    # Only a column of dates of birth goes by another name here.
     pairs += [
-        tuple(by_fold.get(fold(name)) or by_fold[words(name)] for name in pair_of(pair, names))
+        tuple(by_fold.get(fold(name)) or by_fold.get(words(name), AGE) for name in pair_of(pair, names))
         for pair in decisions.intersect
     ]
     if decisions.ll144:
-        pairs.append(_sex_and_race({name: {tally.labels[name] for tally in tallied.tallies} for name in names}))
+        pairs.append(_sex_and_race({name: {row.labels[name] for row in tallies.rows} for name in names}))
     pairs = [pair for at, pair in enumerate(pairs) if set(pair) not in map(set, pairs[:at])]
     needed: list[tuple[tuple[str, ...], BlockKind]] = [(pair, "groups") for pair in pairs]
-    if tallied.by:
-        needed += [((tallied.by, name), "strata") for name in names]
+    if tallies.by:
+        needed += [((tallies.by, name), "strata") for name in names]
     else:
         needed += [((name,), "groups") for name in names if not any(name in pair for pair in pairs)]
-    return needed + [((name, BAND), "bands") for name in names if tallied.bands]
+    return needed + [((name, BAND), "bands") for name in names if tallies.bands]
 
 
-def _block(tallied: Tallied, keys: tuple[str, ...], kind: BlockKind) -> Block:
-    tallies = tallied.bands if kind == "bands" else tallied.tallies
-    sums = summed(Row(tuple(labels[key] for key in keys), counts) for labels, counts in tallies if keys[0] in labels)
+def _block(tallies: Tallies, keys: tuple[str, ...], kind: BlockKind) -> Block:
+    rows = tallies.bands if kind == "bands" else tallies.rows
+    sums = summed(Row(tuple(labels[key] for key in keys), counts) for labels, counts in rows if keys[0] in labels)
     zeros = (0,) * len(next(iter(sums.values())))
     listed_rows: Iterable[tuple[str, ...]] = sums
-    if kind != "groups" or tallied.orders:
-        listed_rows = _grid(tallied, keys, kind, sums)
+    if kind != "groups" or tallies.orders:
+        listed_rows = _grid(tallies, keys, kind, sums)
     if kind == "bands":
-        # Sums of scores differ in their last digits with the order of the rows.
-        sums = {row: (*counts[:2], float(f"{counts[2]:.12g}")) for row, counts in sums.items()}
+        sums = {row: (*counts[:2], _storable(counts[0], counts[2])) for row, counts in sums.items()}
     return Block(keys, tuple(Row(row, sums.get(row, zeros)) for row in listed_rows), kind)
 
 
+def _storable(people: float, score_total: float) -> float:
+    """The mean of a few scores would give them away. Any other sum differs in its last digits with the rows' order."""
+    return float(f"{score_total:.12g}") if people >= limits.FEW_PEOPLE else 0
+
+
 def _grid(
-    tallied: Tallied, keys: Sequence[str], kind: BlockKind, present: Mapping[tuple[str, ...], object]
+    tallies: Tallies, keys: Sequence[str], kind: BlockKind, present: Mapping[tuple[str, ...], object]
 ) -> list[tuple[str, ...]]:
     """Every combination, so that there is a cell to type next quarter's count in."""
-    axes = [
-        tallied.orders.get(key) or list(dict.fromkeys(tally.labels[key] for tally in tallied.tallies)) for key in keys
-    ]
+    axes = [tallies.orders.get(key) or list(dict.fromkeys(row.labels[key] for row in tallies.rows)) for key in keys]
     if kind == "strata":
         if len(axes[0]) > limits.STRATA:
             raise too_many_strata(keys[0], len(axes[0]))
@@ -135,7 +138,7 @@ def _grid(
     named = [[label for label in axis if label != NOT_RECORDED] for axis in axes]
     if kind == "bands":
         return list(product(*named))
-    is_small = len(named[0]) * len(named[-1]) + tallied.decisions.spare <= limits.GROUPS
+    is_small = len(named[0]) * len(named[-1]) + tallies.decisions.spare <= limits.GROUPS
     places = [{label: at for at, label in enumerate([*axis, NOT_RECORDED])} for axis in named]
     rows = {*present, *(product(*named) if is_small else ())}
     return sorted(
@@ -161,11 +164,15 @@ def _references(counts: Counts, decisions: Decisions) -> dict[str, str]:
                 f"--reference is {quoted(item)}, but must be written COL=GROUP, where COL is one of {names}."
             )
         attribute = attributes[words(cut[0])]
-        group = next((group for group in attribute.groups if same(group) == same(cut[1])), None)
+        group = next((group for group in attribute.groups if _spelling(group) == _spelling(cut[1])), None)
         if group is None:
             raise InputError(f"--reference names {quoted(cut[1])}, but the groups are {listed(attribute.groups, 30)}.")
         references[attribute.name] = group
     return references
+
+
+def _spelling(group: str) -> list[object]:
+    return [sex_of(part) or value_key(part) for part in group.split(CROSS.strip())]
 
 
 def _sex_and_race(labels: Mapping[str, Iterable[str]]) -> tuple[str, ...]:

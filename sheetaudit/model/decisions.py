@@ -11,6 +11,7 @@ from sheetaudit.errors import InputError, quoted
 from sheetaudit.model import limits
 
 SETTINGS = ("threshold", "alpha", "small", "min_share")
+NONE = "(none)"  # as the value of a repeatable option, it clears what a decisions file has
 
 
 def _text(value: Any) -> str:
@@ -85,6 +86,12 @@ def _cutoff(value: Any) -> Any:
     return _number("a number", lambda _: True)(str(value).removesuffix("%"))
 
 
+def _low_or_high(value: Any) -> str:
+    if str(value).lower() not in ("low", "high"):
+        raise ValueError("low or high")
+    return str(value).lower()
+
+
 def _option(parse: Callable[[Any], Any], metavar: str, about: str, default: Any = None, *, rows: bool = True) -> Any:
     """`rows` marks a decision that needs the source's rows, which a workbook does not hold."""
     return field(default=default, metadata={"parse": parse, "metavar": metavar, "about": about, "rows": rows})
@@ -105,9 +112,10 @@ class Decisions:
         _assignments, "COL=GROUP", "Compare with this group instead of the top one.", (), rows=False
     )
     bands: tuple[str, ...] = _option(_bands, "COL=25,40", "Cut a number such as age into bands.", ())
+    as_of: Day | None = _option(_day, "YYYY-MM-DD", "The day on which to take ages, for --bands on dates of birth.")
     outcome: str | None = _option(_text, "COL", "The column that holds one decision.")
-    selected: tuple[str, ...] = _option(_texts, "VALUE", "A favorable value of the outcome.", ())
-    adverse: tuple[str, ...] = _option(_texts, "VALUE", "An unfavorable value of the outcome.", ())
+    selected: tuple[str, ...] = _option(_texts, "VALUE", "A favorable value of the outcome, or such a count.", ())
+    adverse: tuple[str, ...] = _option(_texts, "VALUE", "An unfavorable value of the outcome, or such a count.", ())
     stages: tuple[str, ...] = _option(
         _sequence, "A,B,C", "A funnel in order: columns, or the values of --furthest or --event.", ()
     )
@@ -121,10 +129,12 @@ class Decisions:
     withdrawn: tuple[str, ...] = _option(_assignments, "COL=VALUE", "Left, or still waiting, before a decision.", ())
     only: tuple[str, ...] = _option(_assignments, "COL=VALUE", "Keep only these rows.", ())
     exclude: tuple[str, ...] = _option(_assignments, "COL=VALUE", "Leave these rows out.", ())
+    ignore: tuple[str, ...] = _option(_texts, "COL", "A column that does not matter, and is not asked about.", ())
     count: str | None = _option(_text, "COL", "Each row stands for this many people.")
     by: str | None = _option(_text, "COL", "Strata: requisition, job or site.")
     score: str | None = _option(_text, "COL", "A tool's score.")
     cutoff: Fraction | None = _option(_cutoff, "X", "A pass mark: scores at or above it pass.")
+    better: str | None = _option(_low_or_high, "low|high", "Which end of the score is the good one.")
     truth: str | None = _option(_text, "COL", "What really happened, for error rates and calibration.")
     qualified: tuple[str, ...] = _option(_texts, "VALUE", "A value of --truth that means qualified.", ())
     ll144: bool = _option(_switch, "", "Add the NYC Local Law 144 summary sheet.", False, rows=False)
@@ -163,6 +173,7 @@ class Decisions:
         0,
         rows=False,
     )
+    join: str | None = _option(_text, "FILE", "Demographics kept apart, matched on the id that both files have.")
     sheet: str | None = _option(_text, "NAME", "Which sheet of a spreadsheet to read.")
     encoding: str | None = _option(_text, "NAME", "The encoding of a text file.")
 
@@ -179,6 +190,9 @@ class Decisions:
             except ValueError as wanted:
                 name = as_key(key) if where else f"--{as_key(key)}"
                 raise InputError(f"{where}{name} is {quoted(value)}, but must be {wanted}.") from None
+        for name, value in changes.items():
+            if repeats(OPTIONS[as_key(name)]):
+                changes[name] = tuple(item for item in dict.fromkeys(value) if item != NONE)
         return replace(self, **changes)
 
     def given(self) -> dict[str, Any]:

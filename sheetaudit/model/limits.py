@@ -8,3 +8,5 @@ UNPACKED_BYTES = 2 * 1024**3
 LABEL_LENGTH = 200
 # Spreadsheets keep 15 digits, and sums of counts must stay whole within them.
 COUNT = 10**12
+# Text or a mean score of fewer people than this could point to one of them.
+FEW_PEOPLE = 5

@@ -1,5 +1,6 @@
 """What is counted for each group, and which counts make each step."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,10 @@ END_TO_END = "end"
 CONFUSION = ("tp", "fp", "fn", "tn")
 CALIBRATION = ("people", "qualified", "score_total")
 
+_LOSING_A_JOB = (
+    r"termin|termed|laid|lay ?off|\brif|force|fired|dismiss|separat|redund|let go|attrition|discharg|^selected"
+)
+_LOW_TITLES = {"above": "Below median", "cutoff": "At or below cutoff"}
 _TITLES = {
     "scored": "Scored",
     "above": "Above median",
@@ -41,6 +46,8 @@ class Process:
     scored: bool = False
     cutoff: bool = False
     judged: str = ""  # the key of the step that the confusion counts describe
+    low_is_better: bool = False
+    loss: str = ""  # what the adverse action is called, where its column's name does not say
 
     @cached_property
     def reached(self) -> tuple[str, ...]:
@@ -52,8 +59,14 @@ class Process:
 
     @cached_property
     def measures(self) -> tuple[str, ...]:
-        scores = ("scored", "above") * self.scored + ("cutoff",) * self.cutoff
-        return self.reached + self.withdrawn + scores + (CONFUSION if self.judged else ())
+        measures = [*self.reached, *self.withdrawn]
+        if self.scored:
+            measures += ["scored", "above"]
+        if self.cutoff:
+            measures.append("cutoff")
+        if self.judged:
+            measures += CONFUSION
+        return tuple(measures)
 
     @cached_property
     def stage_steps(self) -> tuple[Step, ...]:
@@ -68,7 +81,7 @@ class Process:
         if len(steps) > 1:
             steps.append(Step(END_TO_END, "End to end", self.reached[:1], self.reached[-1:], self.withdrawn))
         if self.scored:
-            steps.append(Step("above", "Above median", ("scored",), ("above",)))
+            steps.append(Step("above", self.title("above"), ("scored",), ("above",)))
         if self.cutoff:
             steps.append(Step("cutoff", "Cutoff", ("scored",), ("cutoff",)))
         return tuple(steps or [Step("confusion", "Selected", CONFUSION, ("tp", "fp"))])
@@ -81,7 +94,12 @@ class Process:
         """The name of the favorable outcome of a single decision."""
         if not self.adverse:
             return "Selected"
-        return "Not rejected" if "reject" in self.stages[1].casefold() else "Retained"
+        loss = (self.loss or self.stages[1]).casefold()
+        if re.search(_LOSING_A_JOB, loss):
+            return "Retained"
+        if re.match(r"no[nt]? ", loss):
+            return "Selected"
+        return "Not rejected" if "reject" in loss else f"Not {loss}"
 
     def title(self, measure: str) -> str:
         if measure in self.reached:
@@ -89,4 +107,4 @@ class Process:
             return self.stages[index] if self.funnel else ("Applicants", self.favorable)[index]
         if measure in self.withdrawn:
             return f"Withdrew before {self.stages[self.withdrawn.index(measure) + 1]}"
-        return _TITLES[measure]
+        return (_TITLES | _LOW_TITLES if self.low_is_better else _TITLES)[measure]

@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict
+from typing import Any
 
 from sheetaudit.errors import InputError
 from sheetaudit.model.counts import Block, Counts, Row
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.process import Process
-from sheetaudit.model.study import FORMAT_VERSION, Source, Study
+from sheetaudit.model.study import FORMAT_VERSION, Note, Source, SourceFile, Study, Topic
 
 PREFIX = "sheetaudit_"
 RECORD_SHEET = "As built"
@@ -72,7 +73,7 @@ def from_lines(lines: Iterable[str]) -> Study:
         return Study(
             Counts(process, tuple(record["names"]), blocks, record["separate"]),
             Decisions().updated(record["decisions"]),
-            Source(**record["source"] | {"notes": tuple(map(tuple, record["source"]["notes"]))}),
+            _source(record["source"]),
             record["references"],
             tuple(record["ll144"]),
             blank=record["blank"],
@@ -82,6 +83,12 @@ def from_lines(lines: Iterable[str]) -> Study:
             f'The record at the foot of the sheet "{RECORD_SHEET}" is missing or damaged. '
             "Copy the counts into a CSV file and build from that."
         ) from None
+
+
+def _source(stored: dict[str, Any]) -> Source:
+    notes = [Note(Topic(topic), text) for topic, text in stored["notes"]]
+    files = stored.get("files") or [(stored["name"], stored["sha256"])]
+    return Source(tuple(SourceFile(*file) for file in files), stored["rows_read"], stored["left_out"], tuple(notes))
 
 
 class DamagedRecord(InputError):

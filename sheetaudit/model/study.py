@@ -2,32 +2,56 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
 
 from sheetaudit.model.counts import Counts
 from sheetaudit.model.decisions import Decisions
 
 FORMAT_VERSION = 1
 
-# The topics of a source's notes, in the order that the Decisions sheet gives them.
-READ_AS, BASE, OUTCOME, STAGES, COHORT = "Read as", "Who is in the base", "Favorable outcome", "Stages", "Cohort"
-CATEGORIES, MERGES, UNRECORDED, SCORES, ALSO = "Categories", "Merges", "Taken as not recorded", "Scores", "Also"
-TOPICS = (READ_AS, BASE, OUTCOME, STAGES, COHORT, CATEGORIES, MERGES, UNRECORDED, SCORES, ALSO)
-Note = tuple[str, str]
+
+class Topic(StrEnum):
+    """In the order that the Decisions sheet gives them."""
+
+    READ_AS = "Read as"
+    BASE = "Who is in the base"
+    OUTCOME = "Favorable outcome"
+    STAGES = "Stages"
+    COHORT = "Cohort"
+    CATEGORIES = "Categories"
+    MERGES = "Merges"
+    UNRECORDED = "Taken as not recorded"
+    MEDIAN = "Median"
+    SCORES = "Scores"
+    ALSO = "Also"
 
 
-def gives_median(topic: str, text: str) -> bool:
-    return topic == SCORES and "median" in text
+class Note(NamedTuple):
+    """Something that was recognized or decided."""
+
+    topic: Topic
+    text: str
+
+
+class SourceFile(NamedTuple):
+    name: str
+    sha256: str = ""
 
 
 @dataclass(frozen=True)
 class Source:
     """Where the counts came from, and what became of each row."""
 
-    name: str
-    sha256: str = ""
+    files: tuple[SourceFile, ...]
     rows_read: int = 0
     left_out: Mapping[str, int] = field(default_factory=dict)
-    notes: tuple[Note, ...] = ()  # (topic, what was recognized or assumed)
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def name(self) -> str:
+        names = [file.name for file in self.files]
+        return ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more files"
 
     @property
     def rows_counted(self) -> int:

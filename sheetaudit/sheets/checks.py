@@ -18,6 +18,9 @@ def place(plan: Plan, sheet: Sheet) -> None:
     plan.check("Settings", catalog.SETTINGS)
     if plan.process.funnel:
         plan.check("Stage names", catalog.stage_names(2 if plan.open_stages else len(plan.process.stages)))
+    has_open_names = plan.study.blank and len(plan.study.counts.names) == 1
+    if has_open_names:
+        plan.check("The groups are of one attribute", catalog.ONE_ATTRIBUTE)
     rows: list[Table] = []
     for label, formula, scope in plan.checks:
         row = sheet.table(1, scope, header=not rows)
@@ -30,6 +33,19 @@ def place(plan: Plan, sheet: Sheet) -> None:
     if plan.process.funnel:
         _place_stage_names(plan, sheet)
     _place_reserved_names(plan, sheet)
+    if has_open_names:
+        _place_usual_names(plan, sheet)
+
+
+def _place_usual_names(plan: Plan, sheet: Sheet) -> None:
+    typed, columns, _ = plan.typed[0]
+    plan.book.names.cells["typed_groups"] = typed.area(columns[0].name)
+    kinds = {name: number for number, names in enumerate(catalog.USUAL_NAMES, 1) for name in names}
+    sheet.row += 1
+    table = sheet.table(len(kinds)).add(
+        catalog.USUAL_NAME_COLUMNS, {"usual_name": list(kinds), "kind": list(kinds.values())}
+    )
+    plan.book.names.links["usual"] = Link(table)
 
 
 def _place_stage_names(plan: Plan, sheet: Sheet) -> None:

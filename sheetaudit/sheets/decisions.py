@@ -1,8 +1,8 @@
 """The Decisions sheet: what was settled before any number."""
 
-from sheetaudit.model import study as topics
 from sheetaudit.model.decisions import SETTINGS
 from sheetaudit.model.record import NOTES, bookmark
+from sheetaudit.model.study import FORMAT_VERSION, Topic
 from sheetaudit.model.toml import toml_line
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.fields import Field, Live
@@ -31,13 +31,14 @@ def place(plan: Plan, sheet: Sheet) -> None:
     plan.title(sheet, "Decisions", "What was settled before any number was worked out.")
     sheet.heading("Who and what was counted")
     for topic, text in _decided(plan):
-        _entry(sheet, topic, text)
+        _entry(sheet, topic.value, text)
     sheet.heading("Settings")
     _place_settings(plan, sheet)
     sheet.heading("Source")
-    _entry(sheet, "File", source.name)
-    _entry(sheet, "SHA-256", source.sha256 or "None: the counts did not come from a file.")
-    _entry(sheet, "Format version", str(topics.FORMAT_VERSION))
+    for file in source.files:
+        _entry(sheet, "File", file.name)
+        _entry(sheet, "SHA-256", file.sha256 or "None: the counts did not come from a file.")
+    _entry(sheet, "Format version", str(FORMAT_VERSION))
     if not study.blank:
         _place_rows(plan, sheet)
     given = {key: value for key, value in study.decisions.given().items() if key.replace("-", "_") not in SETTINGS}
@@ -54,32 +55,32 @@ def bookmark_sheets(book: Book) -> None:
         book.bookmarks[bookmark("sheet", number)] = Area(sheet.name, 0, 0)
 
 
-def _decided(plan: Plan) -> list[topics.Note]:
+def _decided(plan: Plan) -> list[tuple[Topic, str]]:
     study, process = plan.study, plan.process
-    notes = list(study.source.notes)
+    notes: list[tuple[Topic, str]] = list(study.source.notes)
     if process.funnel:
-        notes.append((topics.BASE, "At each step, those who reached the stage before, less any who withdrew there."))
-        notes.append((topics.STAGES, "As typed." if study.blank else ", then ".join(process.stages) + "."))
+        notes.append((Topic.BASE, "At each step, those who reached the stage before, less any who withdrew there."))
+        notes.append((Topic.STAGES, "As typed." if study.blank else ", then ".join(process.stages) + "."))
     for name in study.counts.names:
         groups = next(each.groups for each in study.counts.attributes if each.name == name)
-        notes.append((topics.CATEGORIES, f"{name}: {'as typed' if study.blank else '; '.join(groups)}."))
-    notes += [(topics.CATEGORIES, f"{name} is compared with {group}.") for name, group in study.references.items()]
+        notes.append((Topic.CATEGORIES, f"{name}: {'as typed' if study.blank else '; '.join(groups)}."))
+    notes += [(Topic.CATEGORIES, f"{name} is compared with {group}.") for name, group in study.references.items()]
     if study.counts.has_grids:
         notes.append(
-            (topics.ALSO, "Names are locked, because the blocks of counts must line up. Build again to change them.")
+            (Topic.ALSO, "Names are locked, because the blocks of counts must line up. Build again to change them.")
         )
     unsaid = {
-        topics.BASE: "Everyone in the counts. People whose category is not recorded are in no group and no ratio.",
-        topics.OUTCOME: "Going on to the next stage." if process.funnel else "Being selected.",
-        topics.STAGES: "One decision."
+        Topic.BASE: "Everyone in the counts. People whose category is not recorded are in no group and no ratio.",
+        Topic.OUTCOME: "Going on to the next stage." if process.funnel else "Being selected.",
+        Topic.STAGES: "One decision."
         if len(process.steps) == 1
         else "; ".join(step.name for step in process.steps) + ".",
-        topics.COHORT: "No dates were applied. The counts are taken to be one cohort.",
-        topics.MERGES: "None.",
-        topics.UNRECORDED: "No label.",
+        Topic.COHORT: "No dates were applied. The counts are taken to be one cohort.",
+        Topic.MERGES: "None.",
+        Topic.UNRECORDED: "No label.",
     }
     notes += [note for note in unsaid.items() if note[0] not in {topic for topic, _ in notes}]
-    return sorted(notes, key=lambda note: topics.TOPICS.index(note[0]))
+    return sorted(notes, key=lambda note: list(Topic).index(note[0]))
 
 
 def _entry(sheet: Sheet, label: str, text: Value, style: str = "text row") -> Area:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sheetaudit.model.counts import Attribute
 from sheetaudit.model.process import END_TO_END, Step
 from sheetaudit.model.record import LL144_TEXTS, bookmark, justification_key
-from sheetaudit.model.study import gives_median
+from sheetaudit.model.study import Topic
 from sheetaudit.sheets import impact_table
 from sheetaudit.sheets.catalog import ll144 as catalog
 from sheetaudit.sheets.plan import Plan
@@ -50,8 +50,12 @@ def _place_page(plan: Plan, sheet: Sheet, steps: Sequence[Step], is_first: bool)
     sheet.row += 1
     if len(plan.study.ll144) < 3:
         sheet.line(catalog.NO_INTERSECTION, "text strong")
-    scores = [text for topic, text in plan.study.source.notes if gives_median(topic, text)]
-    scoring = [catalog.SCORING, *scores] if any(step.key == "above" for step in steps) else []
+    scores = [text for topic, text in plan.study.source.notes if topic is Topic.MEDIAN]
+    scoring = (
+        [catalog.SCORING.format(side="below" if plan.process.low_is_better else "above"), *scores]
+        if any(step.key == "above" for step in steps)
+        else []
+    )
     sheet.line(" ".join([catalog.METHOD, *scoring]))
     sheet.line(catalog.AUDITOR)
 

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from sheetaudit.errors import InputError
-from sheetaudit.inputs.sources import is_spreadsheet
+from sheetaudit.inputs.files.sources import is_spreadsheet
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.stored.own import is_own
 from sheetaudit.stored.reopen import reopen
 from sheetaudit.stored.typed import Fault, read_settings
 
 # These describe how one file was saved, not how to audit the next.
-_OF_THE_FILE = ("sheet", "encoding")
+_OF_THE_FILE = ("sheet", "encoding", "join")
 
 
 def from_workbook(path: Path) -> dict[str, Any] | None:
@@ -37,4 +37,4 @@ def from_toml(path: Path) -> dict[str, Any]:
     except (tomllib.TOMLDecodeError, UnicodeError) as error:
         raise InputError(f"{path.name} is not TOML in UTF-8: {error}. Text goes in straight double quotes.") from None
     Decisions().updated(given, f"{path.name}: ")
-    return given
+    return given | ({"join": path.parent / given["join"]} if "join" in given else {})

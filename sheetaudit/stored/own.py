@@ -5,8 +5,8 @@ import zlib
 from pathlib import Path
 
 from sheetaudit.errors import InputError
-from sheetaudit.inputs.files import open_archive, signature
-from sheetaudit.inputs.sources import ZIP
+from sheetaudit.inputs.files.on_disk import open_archive, signature
+from sheetaudit.inputs.files.sources import ZIP
 from sheetaudit.model import record
 
 

@@ -9,9 +9,9 @@ from python_calamine import CalamineError
 from sheetaudit.errors import InputError
 from sheetaudit.model import record
 from sheetaudit.model.study import Study
-from sheetaudit.workbook.engine import Engine, Unloadable
+from sheetaudit.workbook.engine import Engine, Unloadable, calculated
 from sheetaudit.workbook.references import Area
-from sheetaudit.workbook.stored_values import clear_false_zeros, stored_grids
+from sheetaudit.workbook.stored_values import stored_grids
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,7 @@ class Reopened:
 
 def reopen(path: Path) -> Reopened:
     try:
-        engine = Engine(path)
-        stored = stored_grids(path)
-        clear_false_zeros(engine, stored)
-        engine.calculate()
+        engine, stored = calculated(path), stored_grids(path)
     except (Unloadable, CalamineError) as error:
         raise InputError(
             f"{path.name} is damaged, or holds something that cannot be calculated here ({error})."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from sheetaudit.errors import InputError, quoted
-from sheetaudit.inputs.headers import is_adverse
+from sheetaudit.inputs.vocabulary.headers import mentions_loss
 from sheetaudit.model import limits, record
 from sheetaudit.model.counts import NOT_RECORDED, Block, Counts, Row
 from sheetaudit.model.decisions import SETTINGS, Decisions
@@ -82,7 +82,7 @@ def _process(workbook: Reopened, typed: Typed) -> Process:
     for at, name in enumerate(names):
         if not name or fold(name) in map(fold, [*names[:at], "End to end"]):
             typed.faults.append(Fault(area.cell(0, at), "Each stage needs a name of its own, with no gap before it."))
-        elif is_adverse(name) and name not in process.stages:
+        elif mentions_loss(name) and name not in process.stages:
             typed.faults.append(Fault(area.cell(0, at), f"{quoted(name)} is not a stage. Count those who went on."))
     return replace(process, stages=tuple(names)) if area.width == len(process.stages) else process
 

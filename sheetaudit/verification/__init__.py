@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from sheetaudit.model.decisions import Decisions
 from sheetaudit.stored.own import is_own
 from sheetaudit.verification.own_workbook import verify_workbook
 from sheetaudit.verification.published import verify_published
 from sheetaudit.verification.report import Verification
 
 
-def verify(path: Path) -> Verification:
-    return verify_workbook(path) if is_own(path) else verify_published(path)
+def verify(path: Path, decisions: Decisions) -> Verification:
+    return verify_workbook(path) if is_own(path) else verify_published(path, decisions)

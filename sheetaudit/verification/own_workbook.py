@@ -9,7 +9,8 @@ from typing import NamedTuple
 from sheetaudit.comparison import Mismatch, mismatches
 from sheetaudit.errors import plural, quoted
 from sheetaudit.evaluator import Results, evaluate
-from sheetaudit.inputs.values import is_not_recorded, is_total
+from sheetaudit.inputs.vocabulary.groups import is_not_recorded
+from sheetaudit.inputs.vocabulary.reports import is_total
 from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.model.decisions import SETTINGS
 from sheetaudit.model.record import RECORD_SHEET, DamagedRecord

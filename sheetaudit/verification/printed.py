@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from sheetaudit.inputs.numbers import Notation
-from sheetaudit.inputs.table import Table
+from sheetaudit.inputs.files.table import Table
+from sheetaudit.inputs.vocabulary.numbers import Notation
 from sheetaudit.model.text import words
 
 _SLACK = Fraction(1, 10**12)  # for figures stored as binary fractions
@@ -30,7 +31,7 @@ class Printed(NamedTuple):
 def figures(texts: Sequence[str], most: float) -> list[Printed | None]:
     """A column's figures. Past `most`, they are percentages even without the sign."""
     bare = [re.sub(r"(?:[\s*†‡]|(?<=[\d%] )\(.*\))+$", "", text.strip()) for text in texts]
-    numbers = [Notation().parse(text.removesuffix("%")) for text in bare]
+    numbers = [_without_noise(Notation().parse(text.removesuffix("%"))) for text in bare]
     unsigned = [number for number, text in zip(numbers, bare, strict=True) if number is not None and "%" not in text]
     are_percent = sum(number > most for number in unsigned) * 2 > len(unsigned)
     found: list[Printed | None] = []
@@ -41,6 +42,13 @@ def figures(texts: Sequence[str], most: float) -> list[Printed | None]:
     # A spreadsheet drops the zeros from 1.00 and 0.80, and 1 does not mean "about 1".
     least = max(1, min(2, max((figure.places for figure in found if figure), default=0)))
     return [figure and figure._replace(places=max(figure.places, least)) for figure in found]
+
+
+def _without_noise(number: Decimal | None) -> Decimal | None:
+    """0.8500000000000001 is 0.85, after binary arithmetic."""
+    if number is None or len(number.as_tuple().digits) < 16:
+        return number
+    return Decimal(f"{number:.14g}").normalize()
 
 
 def is_not_given(text: str) -> bool:

@@ -1,5 +1,6 @@
 """Checking the figures of one published table."""
 
+import math
 import re
 from collections.abc import Sequence
 from fractions import Fraction
@@ -9,9 +10,9 @@ from typing import NamedTuple
 from sheetaudit.errors import quoted
 from sheetaudit.evaluator.impact import summary
 from sheetaudit.evaluator.tallies import Tally, quotient
-from sheetaudit.inputs.count_totals import CountRow
-from sheetaudit.inputs.table import Line, Table
-from sheetaudit.inputs.values import is_not_recorded
+from sheetaudit.inputs.counts.totals import CountRow
+from sheetaudit.inputs.files.table import Line, Table
+from sheetaudit.inputs.vocabulary.groups import is_not_recorded
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.text import tidy, words
 from sheetaudit.verification.explanations import Mistake, Rates, Reading, mistakes, readings, rounded
@@ -85,7 +86,7 @@ class Checker:
                         each.row.line, column, "mismatch", f"{message}, but {each.counts} selected gives {given}."
                     )
 
-    def check_table(self, rows: Sequence[Counted], strata: int, with_headlines: bool) -> None:
+    def check_table(self, rows: Sequence[Counted], with_headlines: bool) -> None:
         if not rows:
             return
         self.check_rates(rows)
@@ -100,8 +101,7 @@ class Checker:
             for name, each in zip(names, rows, strict=True)
         ]
         is_group = [
-            not any(is_not_recorded(label) for label in each.row.labels[strata:] if label.strip())
-            and bool(each.row.name)
+            not any(is_not_recorded(label) for label in each.row.names if label.strip()) and bool(each.row.name)
             for each in rows
         ]
         versions = self._versions_of_rates(rows)
@@ -125,9 +125,19 @@ class Checker:
             if wrong := _unexplained(ratios, right_ratios(reading)):
                 ways = zip(*(mistakes(table, is_group, rates, reading.top) for rates in versions), strict=True)
                 mistake = self._report_ratios(rows, column, ratios, wrong, reading, list(ways))
+            self._note_rounding_up(rows, ratios, reading)
         self._report_flags(rows, reading, mistake)
         if with_headlines:
             self._check_headlines(reading, is_group)
+
+    def _note_rounding_up(self, rows: Sequence[Counted], printed: Sequence[Printed | None], reading: Reading) -> None:
+        for each, figure, record in zip(rows, printed, reading.records, strict=True):
+            ratio = record["impact_ratio"]
+            if figure and ratio is not None and ratio < self._threshold <= figure.value and figure.fits(ratio):
+                self._report.notes.append(
+                    f"{each.row.name}: the ratio is printed as {figure.text}, but is exactly "
+                    f"{math.floor(ratio * 10**6) / 10**6:g}, which is below {float(self._threshold):g}."
+                )
 
     def _versions_of_rates(self, rows: Sequence[Counted]) -> list[Rates]:
         """The exact rates, and those that a ratio may rightly have been taken from."""

@@ -1,10 +1,15 @@
 """IronCalc, the spreadsheet engine that calculates a real file."""
 
+import tempfile
+import zipfile
+import zlib
 from copy import copy
 from pathlib import Path
 
 import ironcalc
 
+from sheetaudit.stopping import nothing_to_clean_up
+from sheetaudit.workbook.plain_package import plain_package
 from sheetaudit.workbook.references import Area
 
 Calculated = str | float | bool | None
@@ -30,13 +35,16 @@ class Unloadable(Exception):
 class Engine:
     """Rows and columns count from zero, as in the layout."""
 
-    def __init__(self, path: Path):
-        try:
-            self._model = ironcalc.load_from_xlsx(str(path))
-        except (KeyboardInterrupt, SystemExit):
-            raise
-        except BaseException as error:  # a panic in the engine is not an Exception
-            raise Unloadable(str(error)) from error
+    def __init__(self, package: bytes):
+        with tempfile.TemporaryDirectory(prefix="sheetaudit-") as folder:
+            path = Path(folder, "workbook.xlsx")
+            path.write_bytes(package)
+            try:
+                self._model = ironcalc.load_from_xlsx(str(path))
+            except (KeyboardInterrupt, SystemExit):
+                raise
+            except BaseException as error:  # a panic in the engine is not an Exception
+                raise Unloadable(str(error)) from error
         self.sheets = {sheet["name"]: at for at, sheet in enumerate(self._model.get_worksheets_properties())}
 
     def knowing(self, names: dict[str, str]) -> "Engine":
@@ -46,7 +54,8 @@ class Engine:
         return view
 
     def calculate(self) -> None:
-        self._model.evaluate()
+        with nothing_to_clean_up():
+            self._model.evaluate()
 
     def value(self, sheet: str, row: int, column: int) -> Calculated:
         return self._model.get_cell_value(self.sheets[sheet], row + 1, column + 1)
@@ -99,6 +108,16 @@ class Engine:
         names = [name for name in self._model.get_defined_name_list() if name["scope"] is None]
         areas = {name["name"]: Area.parse(name["formula"]) for name in names}
         return {name: area for name, area in areas.items() if area and area.sheet in self.sheets}
+
+
+def calculated(path: Path) -> Engine:
+    """A file that any program may have saved."""
+    try:
+        engine = Engine(plain_package(path))
+    except (zipfile.BadZipFile, zlib.error) as error:
+        raise Unloadable(str(error)) from error
+    engine.calculate()
+    return engine
 
 
 def as_label(value: Calculated) -> str:

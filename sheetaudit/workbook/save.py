@@ -1,8 +1,12 @@
 """Writing a file whole or not at all, and never over somebody's work."""
 
+import io
 import os
+import shutil
+import stat
 from collections.abc import Iterable
 from pathlib import Path
+from typing import IO
 
 from sheetaudit.errors import InputError
 from sheetaudit.workbook.store import is_untouched
@@ -37,7 +41,7 @@ def check_target(path: Path, inputs: Iterable[Path], force: bool) -> None:
         )
 
 
-def save(content: bytes, path: Path, inputs: Iterable[Path] = (), force: bool = False) -> None:
+def save(content: bytes | IO[bytes], path: Path, inputs: Iterable[Path] = (), force: bool = False) -> None:
     try:
         check_target(path, inputs, force)
         target = path.resolve()
@@ -46,12 +50,14 @@ def save(content: bytes, path: Path, inputs: Iterable[Path] = (), force: bool = 
             with partial.open("xb") as file:
                 if target.exists():
                     partial.chmod(target.stat().st_mode)
-                file.write(content)
+                shutil.copyfileobj(io.BytesIO(content) if isinstance(content, bytes) else content, file)
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(target)
         finally:
-            partial.unlink(missing_ok=True)
+            if partial.exists():
+                partial.chmod(stat.S_IWUSR)  # Windows does not delete a read-only file
+                partial.unlink()
     except OSError as error:
         locked = isinstance(error, PermissionError) and path.exists()
         advice = "If it is open in Excel, close it and try again" if locked else "Choose another place with -o"

@@ -19,10 +19,10 @@ _CHART_CACHE = re.compile(r"<c:(num|str)Ref><c:f>([^<]*)</c:f>.*?</c:\1Ref>", re
 _LOOKS_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def with_results(path: Path, book: Book, engine: Engine) -> bytes:
+def with_results(draft: bytes, book: Book, engine: Engine) -> bytes:
     sheets = {f"xl/worksheets/sheet{number}.xml": sheet for number, sheet in enumerate(book.sheets, 1)}
     stored = io.BytesIO()
-    with zipfile.ZipFile(path) as source, zipfile.ZipFile(stored, "w") as target:
+    with zipfile.ZipFile(io.BytesIO(draft)) as source, zipfile.ZipFile(stored, "w") as target:
         for member in source.infolist():
             text = source.read(member).decode()
             if member.filename in sheets:

@@ -2,13 +2,12 @@
 
 import math
 import re
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import python_calamine as calamine
 
-from sheetaudit.workbook.engine import Calculated, Engine
+from sheetaudit.workbook.engine import Calculated
 
 # A sentence saved in another locale has other marks in its numbers.
 _NUMBER_MARKS = re.compile(r"[.,'’\s]")
@@ -30,15 +29,6 @@ def stored_at(grid: list[list[Any]], row: int, column: int) -> Calculated:
     """None where nothing is stored."""
     value = grid[row][column] if row < len(grid) and column < len(grid[row]) else None
     return value.value if isinstance(value, calamine.CellError) else value
-
-
-def clear_false_zeros(engine: Engine, grids: Mapping[str, list[list[Any]]]) -> None:
-    """openpyxl saves an empty cell as a number with no value, which the engine reads as 0. A missing count is not 0."""
-    filled = engine.filled()
-    for name, grid in grids.items():
-        for at in filled.get(name, []):
-            if stored_at(grid, *at) in (None, "") and engine.value(name, *at) == 0 and not engine.formula(name, *at):
-                engine.set(name, *at, None)
 
 
 def are_alike(first: Calculated, second: Calculated) -> bool:

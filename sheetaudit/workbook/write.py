@@ -3,7 +3,6 @@
 import io
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import xlsxwriter
@@ -18,7 +17,7 @@ _ALLOWED = dict.fromkeys(("format_cells", "format_columns", "format_rows", "auto
 _LETTER_PAPER = 1
 
 
-def write(book: Book, path: Path) -> None:
+def write(book: Book) -> bytes:
     content = io.BytesIO()
     workbook = xlsxwriter.Workbook(content, {"in_memory": True})
     workbook.set_properties({"title": book.title, "comments": "Built by sheetaudit"})
@@ -40,8 +39,7 @@ def write(book: Book, path: Path) -> None:
     for name, area in book.bookmarks.items():
         _must(workbook.define_name(name, f"={sheet_prefix(area.sheet)}{area.absolute}"))
     workbook.close()
-    # Written here, so that a full disk is an ordinary OSError.
-    path.write_bytes(content.getvalue())
+    return content.getvalue()
 
 
 def _must(status: int | None) -> None:

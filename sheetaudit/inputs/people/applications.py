@@ -1,44 +1,178 @@
-"""From coded rows to applications: repeats of an id put together, and the cohort applied."""
+"""From coded rows to the table `people`: the rows of an id put together, and the cohort applied."""
 
-from sheetaudit.inputs import filters
-from sheetaudit.inputs.database import Database
+from collections import Counter
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+from sheetaudit.inputs.files.database import coded, literal
+from sheetaudit.inputs.people import witnesses
 from sheetaudit.inputs.people.coding import Coding
-from sheetaudit.inputs.people.roles import Roles
+from sheetaudit.inputs.people.progression import Standing
+from sheetaudit.inputs.reading import cohort
+from sheetaudit.inputs.reading.selectors import BLANK, splits
+from sheetaudit.model.text import fold
+
+_NO_FIRST_EVENT = "no event at the first stage, so in another cohort"
+OF_STANDING = ("state", "withdrew", "finally_selected", "finally_adverse")
+_STATES_A_DAY = 1000
 
 
-def reasons_left_out(roles: Roles) -> list[str]:
-    """By the number that `reason` has in SQL."""
-    no_first_event = "no event at the first stage, so in another cohort"
-    return [each.condition for each in roles.filters] + [no_first_event, filters.NO_DATE, filters.OUTSIDE_COHORT]
-
-
-def define_people(database: Database, coding: Coding, roles: Roles) -> None:
+class Applications:
     """`people` has the coded columns, `n` rows and `people` persons, and any `reason` for leaving them out."""
-    names = list(coding.columns)
-    coded = ", ".join(f"{sql} AS {name}" for name, sql in coding.columns.items())
-    rows = f"SELECT n, {'id, ' * (roles.id is not None)}{coded} FROM raw WHERE {coding.kept}"
-    source = f"SELECT *, n{' * weight' * (roles.count is not None)} AS people FROM ({rows})"
-    if roles.id is not None:
-        if coding.has_blank_strata:
-            known = "min(stratum) OVER application"
-            filled = f"coalesce(stratum, CASE WHEN {known} = max(stratum) OVER application THEN {known} END)"
-            rows = f"SELECT * REPLACE ({filled} AS stratum) FROM ({rows}) WINDOW application AS (PARTITION BY id)"
-        merged = ", ".join(f"{_across_rows(name)} AS {name}" for name in names)
-        source = (
-            f"SELECT count(*) AS n, 1 AS people, {merged} FROM ({rows}) GROUP BY id{', stratum' * ('stratum' in names)}"
+
+    def __init__(self, coding: Coding):
+        self.coding, self.database = coding, coding.scan.database
+        decisions, roles = coding.decisions, coding.roles
+        self.witnesses = witnesses.find(coding)
+        self.columns = dict.fromkeys(OF_STANDING, "false") | coding.columns
+        self.columns |= {each.name: coded(f"v{each.column}", each.codes) for each in self.witnesses}
+        self.reasons = [each.condition for each in coding.filters] + [
+            _NO_FIRST_EVENT,
+            cohort.NO_DATE,
+            cohort.OUTSIDE_COHORT,
+        ]
+        self.is_log = "is_first" in self.columns
+        self._has_cohort = bool(decisions.from_ or decisions.to)
+        self._first, self._last = (decisions.from_ or date.min).toordinal(), (decisions.to or date.max).toordinal()
+        self.key = ["id", "stratum"] if "stratum" in self.columns else ["id"]
+        self.rows = self._coded_rows()
+        if roles.id is None:
+            period = self._period("true")
+            self._define("VIEW", f"SELECT *, 0 AS other_rows, {period} AS period FROM ({self.rows})")
+            return
+        self._define("TABLE", self._merged())
+        if (
+            self.is_log
+            and self._has_cohort
+            and self.database.rows("SELECT 1 FROM people WHERE strays AND reason IS NULL LIMIT 1")
+        ):
+            self.rows = self._without_other_applications()
+            self._define("TABLE", self._merged())
+
+    def standing(self, row: Mapping[str, Any]) -> Standing:
+        return self.coding.progression.standing(*(row[name] for name in OF_STANDING))
+
+    def count_by(self, *names: str, **sql: str) -> list[dict[str, Any]]:
+        """The people, by where they ended and by further columns."""
+        keys = {name: name for name in (*OF_STANDING, "reason", *names)} | sql
+        sums = {name: f"sum({name})" for name in ("n", "other_rows", "people")}
+        if "band" in sql:
+            sums["score_total"] = "fsum(score * people)"
+        found = self.database.rows(f"SELECT {', '.join([*keys.values(), *sums.values()])} FROM people GROUP BY ALL")
+        return [dict(zip([*keys, *sums], row, strict=True)) for row in found]
+
+    def standings(self, name: str = "reason") -> Counter[tuple[Standing, Any]]:
+        found: Counter[tuple[Standing, Any]] = Counter()
+        for row in self.count_by(name):
+            if row["reason"] is None:
+                found[self.standing(row), row[name]] += row["people"]
+        return +found
+
+    def _define(self, kind: str, source: str) -> None:
+        after = len(self.coding.filters)
+        tests = [f"WHEN NOT {name} THEN {number}" for name, number in self.coding.required.items()]
+        if self.is_log:
+            tests.append(f"WHEN NOT is_first THEN {after}")
+        tests.append(f"WHEN period IS NULL THEN {after + 1} WHEN period <> 0 THEN {after + 2}")
+        name = f"people_{kind}"
+        self.database.rows(
+            f"CREATE OR REPLACE {kind} {name} AS SELECT *, CASE {' '.join(tests)} END AS reason FROM ({source}); "
+            f"CREATE OR REPLACE VIEW people AS FROM {name}"
         )
-    after = len(roles.filters)
-    tests = [f"WHEN NOT {name} THEN {number}" for name, number in coding.required.items()]
-    tests += [f"WHEN NOT is_first THEN {after}"] * ("is_first" in names)
-    tests += [f"WHEN period IS NULL THEN {after + 1} WHEN period <> 0 THEN {after + 2}"] * ("period" in names)
-    reason = f"CASE {' '.join(tests)} END" if tests else "NULL::INTEGER"
-    # Scores are read more than once, and applications should be put together only once.
-    kind = "TABLE" if roles.id is not None and roles.score is not None else "VIEW"
-    database.rows(f"CREATE {kind} people AS SELECT *, {reason} AS reason FROM ({source})")
 
+    def _period(self, is_dating: str) -> str:
+        """Before, within or after the cohort."""
+        if not self._has_cohort:
+            return "0"
+        return f"CASE WHEN {is_dating} THEN (day > {self._last})::TINYINT - (day < {self._first})::TINYINT END"
 
-def _across_rows(name: str) -> str:
-    """What an application's rows say together. A category given on any holds for all, and conflicting ones for none."""
-    if name.startswith(("label", "truth")):
-        return f"CASE WHEN min({name}) = max({name}) THEN min({name}) END"
-    return name if name == "stratum" else f"min({name})" if name == "period" else f"max({name})"
+    def _coded_rows(self) -> str:
+        coding = self.coding
+        columns = [f"{sql} AS {name}" for name, sql in self.columns.items()]
+        columns += ["n", f"{coding.weight} AS people", "true AS belongs"]
+        if coding.scan.plan.numbered:
+            columns += ["part", "line"]
+        if coding.roles.id is not None:
+            columns += [f"{self._id()} AS id", f"{self._resumes()} AS resumes"]
+        rows = f"SELECT {', '.join(columns)} FROM raw WHERE {coding.kept}"
+        if coding.roles.id is None or not coding.has_blank_strata:
+            return rows
+        known = "min(stratum) OVER application"
+        filled = f"coalesce(stratum, CASE WHEN {known} = max(stratum) OVER application THEN {known} END)"
+        return f"SELECT * REPLACE ({filled} AS stratum) FROM ({rows}) WINDOW application AS (PARTITION BY id)"
+
+    def unknown_ids(self) -> list[str]:
+        """Values that --not-recorded says are nobody's id."""
+        decisions = self.coding.decisions
+        cuts = (cut for item in decisions.not_recorded for cut in splits(item, ":"))
+        return [value.replace(BLANK, "") for name, value in cuts if fold(name) == fold(decisions.id or "")]
+
+    def _id(self) -> str:
+        if unknown := self.unknown_ids():
+            return f"CASE WHEN id IN ({', '.join(map(literal, unknown))}) THEN chr(1) || rowid ELSE id END"
+        return "id"
+
+    def _resumes(self) -> str:
+        """Whether a row, if it comes after a withdrawal, shows that the person came back."""
+        if not self.is_log:
+            return "false"
+        says_otherwise = [
+            f"trim(v{each.column}) <> ''" for each in self.coding.withdrawn if each.column != self.coding.roles.stage
+        ]
+        return f"({self.columns['is_first']} OR {' AND '.join([self.columns['is_stage'], *says_otherwise])})"
+
+    def _merged(self) -> str:
+        """A category given on any of an application's rows holds for all, and conflicting ones for none."""
+        merged = {
+            "n": "count_if(belongs)::INTEGER",
+            "other_rows": "(count(*) - count_if(belongs))::INTEGER",
+            "people": "1",
+        }
+        for name, sql in self.columns.items():
+            if name.startswith(("label", "truth")):
+                merged[name] = f"CASE WHEN min({name}) = max({name}) THEN min({name}) END"
+            elif name not in (*self.key, "day", "is_stage"):
+                merged[name] = sql if sql == "false" else f"max(CASE WHEN belongs THEN {name} END)"
+        merged["is_mixed"] = "min(label0) <> max(label0)"
+        if self.is_log:
+            merged |= self._over_time()
+        else:
+            merged["period"] = f"min({self._period('true')})"
+        selected = ", ".join(f"{sql} AS merged_{name}" for name, sql in merged.items())
+        renamed = ", ".join(f"merged_{name} AS {name}" for name in merged)
+        key = ", ".join(self.key)
+        return f"SELECT {key}, {renamed} FROM (SELECT {key}, {selected} FROM ({self.rows}) GROUP BY {key})"
+
+    def _over_time(self) -> dict[str, str]:
+        """A withdrawal holds unless an event follows it: on a later day or, failing that, at a later stage."""
+        day = "coalesce(day, 0)::BIGINT" if "day" in self.columns else "0"
+        moment = f"{day} * {_STATES_A_DAY} + CASE WHEN is_stage THEN state ELSE {_STATES_A_DAY - 1} END"
+        left = f"max(CASE WHEN belongs AND withdrew THEN {moment} END)"
+        resumed = f"max(CASE WHEN belongs AND resumes AND NOT withdrew THEN {moment} END)"
+        is_undated = "bool_or(withdrew AND day IS NULL)" if "day" in self.columns else "false"
+        merged = {"period": f"min(abs({self._period('is_first')}))"}
+        if "withdrew" in self.coding.columns:
+            merged["withdrew"] = f"coalesce({left} >= coalesce({resumed}, 0) OR {is_undated}, false)"
+        if self._has_cohort:
+            merged["strays"] = f"bool_or(day < {self._first} OR (is_first AND day > {self._last}))"
+        return merged
+
+    def _without_other_applications(self) -> str:
+        """Of someone who applied more than once, only the events from the cohort's application until the next."""
+        key, first, last = ", ".join(self.key), self._first, self._last
+        is_same = " AND ".join(f"events.{name} IS NOT DISTINCT FROM spans.{name}" for name in self.key)
+        start = (
+            f"CASE WHEN bool_or(is_first AND day < {first}) THEN min(day) FILTER (is_first AND day >= {first}) ELSE "
+            f"{first} END"
+        )
+        self.database.rows(
+            f"CREATE OR REPLACE TABLE spans AS SELECT {key}, {start} AS start, min(day) FILTER (is_first AND day > "
+            f"{last}) AS next "
+            f"FROM ({self.rows}) WHERE id IN (SELECT id FROM people WHERE strays AND reason IS NULL) GROUP BY {key} "
+            f"HAVING bool_or(is_first AND day BETWEEN {first} AND {last})"
+        )
+        belongs = "coalesce(day >= start, true) AND coalesce(day < next, true)"
+        return (
+            f"SELECT events.* REPLACE ({belongs} AS belongs) FROM ({self.rows}) AS events LEFT JOIN spans ON {is_same}"
+        )

@@ -1,23 +1,42 @@
 """How an export was read, in words for the Decisions sheet."""
 
 from sheetaudit.errors import listed, plural, quoted
-from sheetaudit.inputs.people.roles import Roles
-from sheetaudit.inputs.table import Table
-from sheetaudit.model.decisions import Decisions
+from sheetaudit.inputs.people.coding import Coding
+from sheetaudit.inputs.reading.described import note_what_was_passed_over
 from sheetaudit.model.process import Process
-from sheetaudit.model.study import ALSO, BASE, OUTCOME, READ_AS, Note
+from sheetaudit.model.study import Note, Topic
 
 
-def read_as(table: Table, roles: Roles, decisions: Decisions) -> Note:
-    shape = (
-        "One row a person"
-        if roles.count is None
-        else f"Rows that each stand for {quoted(table.title(roles.count))} people"
-    )
-    parts = [
-        "An event log" if decisions.event else shape,
-        f"groups in {listed(map(table.title, roles.groups.columns))}",
-    ]
+def note_reading(coding: Coding, process: Process) -> None:
+    table, remarks = coding.table, coding.remarks
+    remarks.notes.insert(0, Note(Topic.READ_AS, _read_as(coding)))
+    if process.stages and not process.funnel:
+        remarks.note(
+            Topic.BASE, "Everyone with a decision. People whose category is not recorded are in no group and no ratio."
+        )
+    if process.scored:
+        side = "below" if process.low_is_better else "above"
+        cutoff = f", or at or {side} the cutoff" if process.cutoff else ""
+        remarks.note(Topic.BASE, "For scores, everyone who has one.")
+        remarks.note(Topic.OUTCOME, f"For scores: strictly {side} the median{cutoff}.")
+    if process.judged:
+        remarks.note(Topic.OUTCOME, f"Error rates describe the step {quoted(process.step(process.judged).name)}.")
+    if coding.has_blank_strata and coding.roles.by is not None:
+        remarks.note(Topic.ALSO, f"People with no {table.title(coding.roles.by)} are one stratum of their own.")
+    if subtotals := coding.scan.subtotals + sum(part.subtotals for part in table.parts):
+        remarks.note(Topic.ALSO, f"Taken for subtotals, and not read as people: {plural(subtotals, 'row')}.")
+    if footer := sum(len(part.footer) for part in table.parts):
+        remarks.note(Topic.ALSO, f"A footer of {plural(footer, 'line')} was not read as people.")
+    note_what_was_passed_over(table, [*coding.roles.used, *coding.groups.used], coding.decisions, remarks)
+
+
+def _read_as(coding: Coding) -> str:
+    table, roles = coding.table, coding.roles
+    shape = "An event log" if coding.decisions.event else "One row a person"
+    if roles.count is not None:
+        who = "people who reached a stage" if coding.decisions.event else "people"
+        shape = f"Rows that each stand for {quoted(table.title(roles.count))} {who}"
+    parts = [shape, f"groups in {listed(map(table.title, coding.groups.columns))}"]
     if roles.decided:
         parts.append(
             f"{'stages' if roles.is_funnel else 'the outcome'} in {listed(map(table.title, roles.decided), 20)}"
@@ -30,24 +49,4 @@ def read_as(table: Table, roles: Roles, decisions: Decisions) -> Note:
         "the truth": roles.truth,
     }
     parts += [f"{role} in {quoted(table.title(column))}" for role, column in named.items() if column is not None]
-    return READ_AS, "; ".join(parts) + "."
-
-
-def explanations(table: Table, process: Process) -> list[Note]:
-    notes = []
-    if process.stages and not process.funnel:
-        notes.append(
-            (BASE, "Everyone with a decision. People whose category is not recorded are in no group and no ratio.")
-        )
-    if process.scored:
-        notes.append((BASE, "For scores, everyone who has one."))
-        notes.append(
-            (OUTCOME, "For scores: strictly above the median" + ", or at or above the cutoff" * process.cutoff + ".")
-        )
-    if process.judged:
-        notes.append((OUTCOME, f"Error rates describe the step {quoted(process.step(process.judged).name)}."))
-    if table.subtotals:
-        notes.append((ALSO, f"Taken for subtotals, and not read as people: {plural(table.subtotals, 'row')}."))
-    if table.footer:
-        notes.append((ALSO, f"A footer of {plural(len(table.footer), 'line')} was not read as people."))
-    return notes
+    return "; ".join(parts) + "."

@@ -1,157 +1,217 @@
-"""What each value of an outcome, a stage or a truth column means."""
+"""What each value in a column of decisions means. Its direction is never assumed."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 
-from sheetaudit.errors import InputError, listed, plural, quoted
-from sheetaudit.inputs import headers, values
-from sheetaudit.inputs.dates import looks_like_date
-from sheetaudit.inputs.people.raw import Seen
-from sheetaudit.inputs.people.reducing import A_DATE
-from sheetaudit.inputs.selectors import matching, same
-from sheetaudit.model.decisions import Decisions
-from sheetaudit.model.text import tidy, words
+from sheetaudit.errors import listed, quoted
+from sheetaudit.inputs.reading.selectors import BLANK, assignment, value_key
+from sheetaudit.inputs.vocabulary import headers, reports, statuses
+from sheetaudit.inputs.vocabulary.dates import A_DATE
+from sheetaudit.inputs.vocabulary.statuses import MARKS, WORDS, Hint, Verdict
+from sheetaudit.model.questions import Answer, Ask, Question
+from sheetaudit.model.text import fold, tidy, words
 
-Refuse = Callable[[str, str], InputError]
-_COMMON, _MOST_SHOWN = 10, 12
+_MOST_ASKED = 12
 
 
-class Answer(IntEnum):
+class Mark(IntEnum):
     """In rising order of what it settles, so that the greatest among an application's rows holds."""
 
-    BLANK = 0
-    WAITING = 1
-    LEFT = 2
-    NO = 3
-    YES = 4
+    ABSENT = 0  # a blank where only yeses are written, so a no
+    UNSAID = 1  # a blank beside yeses and noes, so no decision
+    WAITING = 2
+    LEFT = 3
+    NO = 4
+    YES = 5  # the favorable outcome
 
 
-def answers(
-    title: str,
-    seen: Mapping[str, Seen],
-    named: Mapping[str, Answer],
-    otherwise: Answer | None,
-    is_stage: bool,
-    refuse: Refuse,
-) -> dict[str, Answer]:
-    """YES is the favorable outcome. `named` holds what the options say, and `otherwise` what they imply of the rest."""
-    verdicts = {value: "date" if value == A_DATE or looks_like_date(value) else values.verdict(value) for value in seen}
-    is_adverse = headers.is_adverse(title)
-    yes, no = (Answer.NO, Answer.YES) if is_adverse else (Answer.YES, Answer.NO)
-    is_about_hiring = any(
-        word in words(value) for value in [title, *seen] for word in ("hire", "reject", "offer", "select")
-    )
-    is_after_offer = is_stage and (headers.stage_rank(title) or 0) > headers.OFFERED
-    decided = {"yes": yes, "no": no, "favorable": Answer.YES, "unfavorable": Answer.NO}
-    regardless = {"withdrawn": Answer.LEFT, "pending": Answer.WAITING, "blank": Answer.BLANK, "date": yes}
-    regardless["declined offer"] = Answer.LEFT if is_after_offer else Answer.YES
-    (regardless if is_about_hiring else decided)["active"] = Answer.WAITING if is_about_hiring else Answer.YES
-    meant = {}
-    for value, verdict in verdicts.items():
-        if words(value) == "declined" and headers.stage_rank(title) == headers.OFFERED:
-            verdict = "declined offer"
-        answer = named.get(value, regardless.get(verdict or "", otherwise or decided.get(verdict or "")))
-        if answer is None and seen[value].deciding:
-            known = listed(tidy(other) for other in seen if other != A_DATE and seen[other].rows)
-            advice = "Name the favorable values with --selected, or the others with --adverse"
-            raise refuse(value, f"is not understood as yes or no. {advice}. The values are {known}")
-        meant[value] = Answer.WAITING if answer is None else answer
-    # Where only one side is ever written, a blank is the other side. Beside both, it is no decision.
-    is_inverted = is_adverse if otherwise is None else otherwise is Answer.YES
-    if (Answer.YES if is_inverted else Answer.NO) in meant.values():
-        blank = Answer.WAITING
+UNDECIDED = (Mark.UNSAID, Mark.WAITING, Mark.LEFT)
+_OPPOSITE = {Mark.YES: Mark.NO, Mark.NO: Mark.YES}
+
+
+@dataclass
+class OutcomeColumn:
+    title: str
+    seen: Mapping[str, int]  # where the value matters: not in rows that are left out or withdrawn
+    named: Mapping[str, Mark] = field(default_factory=dict)  # what the options say
+    otherwise: Mark | None = None  # what they imply of the rest
+    is_stage: bool = False
+    is_of_employees: bool = False
+
+    @cached_property
+    def verdicts(self) -> dict[str, Verdict | None]:
+        found = {value: statuses.verdict(value) for value in self.seen}
+        ticks = [value for value in found if found[value] is Verdict.YES and fold(value) != "x"]
+        is_loss = headers.mentions_loss(self.title)
+        for value in found:
+            is_cross = fold(value) == "x" and bool(ticks)
+            is_two_faced = statuses.is_relative(value) and (
+                is_loss or (self.is_of_employees and headers.says_only_chosen(value))
+            )
+            if is_cross or is_two_faced:
+                found[value] = None
+            elif words(value) == "declined" and headers.stage_rank(self.title) == headers.OFFERED:
+                found[value] = Verdict.DECLINED_OFFER
+        return found
+
+    @cached_property
+    def yes_means(self) -> Mark | None:
+        for value, mark in self.named.items():
+            if self.verdicts.get(value) in MARKS and mark in _OPPOSITE:
+                return _OPPOSITE[mark] if self.verdicts[value] is Verdict.NO else mark
+        if headers.is_adverse(self.title):
+            return Mark.NO
+        is_two_faced = self.is_of_employees and headers.says_only_chosen(self.title)
+        return Mark.YES if self.is_stage or (headers.is_favorable(self.title) and not is_two_faced) else None
+
+    @cached_property
+    def marks(self) -> dict[str, Mark | None]:
+        """None where the meaning is not known."""
+        marks = {value: self._mark(value) for value in self.seen}
+        # Where only one side is ever written, a blank is the other side. Beside both, it is no decision.
+        written, unwritten = (Mark.YES, Mark.YES) if self.is_inverted else (Mark.NO, Mark.ABSENT)
+        blank = Mark.UNSAID if written in marks.values() else unwritten
+        named = next((mark for value, mark in self.named.items() if not value_key(value)), blank)
+        return {value: named if mark is Mark.ABSENT else mark for value, mark in marks.items()}
+
+    @property
+    def is_inverted(self) -> bool:
+        """Whether what is written down is the unfavorable outcome."""
+        return self.yes_means is Mark.NO if self.yes_means else self.otherwise is Mark.YES
+
+    def _mark(self, value: str) -> Mark | None:
+        verdict = self.verdicts[value]
+        if value in self.named and value_key(value):
+            return self.named[value]
+        for other, mark in self.named.items():
+            if mark in _OPPOSITE and (statuses.negates(value, other) or statuses.negates(other, value)):
+                return _OPPOSITE[mark]
+        if verdict in MARKS:
+            return self._of_yes_or_no(verdict)
+        if verdict is Verdict.FAVORABLE:
+            return self._of_favorable_word(value)
+        if verdict is Verdict.ACTIVE:
+            return Mark.WAITING if self._is_about_hiring else self.otherwise or Mark.YES
+        is_after_offer = self.is_stage and (headers.stage_rank(self.title) or 0) > headers.OFFERED
+        usual = {
+            Verdict.UNFAVORABLE: Mark.NO,
+            Verdict.WITHDRAWN: Mark.LEFT,
+            Verdict.PENDING: Mark.WAITING,
+            Verdict.BLANK: Mark.ABSENT,
+            Verdict.DECLINED_OFFER: Mark.LEFT if is_after_offer else Mark.YES,
+        }
+        return usual[verdict] if verdict else self.otherwise
+
+    def _of_yes_or_no(self, verdict: Verdict | None) -> Mark | None:
+        if self.yes_means is None:
+            return Mark.NO if self.otherwise is Mark.NO else None
+        return _OPPOSITE[self.yes_means] if verdict is Verdict.NO else self.yes_means
+
+    def _of_favorable_word(self, value: str) -> Mark | None:
+        """A word for an earlier stage is favorable only if nobody got further."""
+        rank = _rank(value)
+        if self.otherwise is Mark.NO:
+            lowest = [_rank(other) for other, mark in self.named.items() if mark is Mark.YES]
+            if any(self.verdicts[other] is Verdict.DECLINED_OFFER and other not in self.named for other in self.seen):
+                lowest.append(headers.OFFERED)
+            return Mark.YES if rank and rank >= min(filter(None, [*lowest, headers.HIRED])) else Mark.NO
+        furthest = max(_rank(other) for other in self.seen if self.verdicts[other] is Verdict.FAVORABLE)
+        return self.otherwise if 0 < rank < furthest and not self.is_stage else Mark.YES
+
+    @property
+    def _is_about_hiring(self) -> bool:
+        said = " ".join(map(words, [self.title, *self.seen]))
+        return any(word in said for word in ("hire", "reject", "offer", "select")) and not self.is_of_employees
+
+    @property
+    def loss(self) -> str:
+        """What the adverse action is called, if the column records one."""
+        unfavorable = [value for value, mark in self.marks.items() if mark is Mark.NO and value_key(value)]
+        if any(self.verdicts[value] in (Verdict.YES, Verdict.DATE) for value in unfavorable) or headers.is_adverse(
+            self.title
+        ):
+            return self.title
+        are_losses = [statuses.hint(value) is Hint.LET_GO or words(value) == "selected" for value in unfavorable]
+        return tidy(unfavorable[0]) if unfavorable and all(are_losses) else ""
+
+    def spelled(self, *wanted: Mark | None) -> tuple[str, ...]:
+        """The values with these marks, as an option would name them."""
+        found = [
+            value for value, mark in self.marks.items() if mark in wanted and self.verdicts[value] is not Verdict.BLANK
+        ]
+        names = (A_DATE if self.verdicts[value] is Verdict.DATE else tidy(value) for value in found)
+        return tuple({value_key(name): name for name in names}.values())
+
+
+def _rank(value: str) -> int:
+    """How far a favorable word says that someone got, or 0 if it does not say."""
+    rank = headers.stage_rank(value) or 0
+    if rank == headers.SELECTED:
+        return 0 if headers.is_final(value) else 1
+    return headers.HIRED if rank > headers.OFFERED else rank
+
+
+def direction(column: OutcomeColumn) -> Question | None:
+    """For yes and no under an unfamiliar header, or two values that are not known."""
+    unknown = column.spelled(None)
+    is_mark = {value: statuses.verdict(value) in MARKS and column.yes_means is None for value in unknown}
+    both = column.spelled(None, Mark.YES, Mark.NO)
+    has_words = any(verdict in (*WORDS, Verdict.DECLINED_OFFER, Verdict.ACTIVE) for verdict in column.verdicts.values())
+    if unknown and len(both) == 2 and not has_words and not column.named:
+        first, second = sorted(both, key=lambda value: statuses.verdict(value) is Verdict.NO)
+        sides: tuple[tuple[str, ...], tuple[str, ...]] = (first,), (second,)
+    elif any(is_mark.values()):
+        marks = [value for value in unknown if is_mark[value]]
+        noes = tuple(value for value in marks if statuses.verdict(value) is Verdict.NO)
+        sides = tuple(value for value in marks if value not in noes) or (BLANK,), noes or (BLANK,)
     else:
-        blank = Answer.YES if is_inverted else Answer.BLANK
-    return {value: blank if answer is Answer.BLANK else answer for value, answer in meant.items()}
+        return None
+    answers = [
+        Answer(f"{' or '.join(good)} is the favorable outcome", {"selected": good, "adverse": bad})
+        for good, bad in (sides, sides[::-1])
+    ]
+    answers += [_no_decision(column, value) for value in unknown if len(unknown) == 1 and not is_mark[value]]
+    text = (
+        f"It is not known which of {listed([*sides[0], *sides[1]])} in {quoted(column.title)} is the favorable outcome."
+    )
+    return Question(Ask.DIRECTION, column.title, text, answers, column.seen)
 
 
-def named_answers(
-    seen: Mapping[str, Seen], title: str, decisions: Decisions, inherited: frozenset[str]
-) -> tuple[dict[str, Answer], Answer | None]:
-    favorable = matching(seen, decisions.selected, "selected", title, "selected" in inherited)
-    unfavorable = matching(seen, decisions.adverse, "adverse", title, "adverse" in inherited)
-    if both := favorable & unfavorable:
-        raise InputError(f"{quoted(min(both))} is named by both --selected and --adverse.")
-    named = dict.fromkeys(favorable, Answer.YES) | dict.fromkeys(unfavorable, Answer.NO)
-    if bool(decisions.selected) == bool(decisions.adverse):
-        return named, None
-    return named, Answer.NO if decisions.selected else Answer.YES
+def _no_decision(column: OutcomeColumn, value: str) -> Answer:
+    return Answer(f"{value} means withdrawn or still waiting", {"withdrawn": (assignment(column.title, value),)})
 
 
-def in_words(meant: Mapping[str, Answer], seen: Mapping[str, Seen], named: Collection[str]) -> str:
-    def shown(value: str) -> str | None:
-        """Free text may name people, so only usual words, common values and those in the options are given."""
-        if value == A_DATE or looks_like_date(value):
-            return "a date"
-        is_usual = values.verdict(value) not in (None, "withdrawn", "pending") or words(value) in (
-            "withdrawn",
-            "pending",
+def unknown_values(column: OutcomeColumn) -> Iterator[Question]:
+    unknown, favorable, unfavorable = column.spelled(None), column.spelled(Mark.YES), column.spelled(Mark.NO)
+    if len(unknown) > _MOST_ASKED:
+        text = (
+            f"{len(unknown):,} values in {quoted(column.title)} are not understood. Name all the favorable ones with "
+            "--selected, and those that mean no decision with --withdrawn. The rest are then unfavorable."
         )
-        return (tidy(value) or "blank") if is_usual or value in named or seen[value].rows >= _COMMON else None
-
-    parts = []
-    kinds = {"Favorable": [Answer.YES], "Not": [Answer.NO, Answer.BLANK], "No decision": [Answer.WAITING, Answer.LEFT]}
-    for kind, wanted in kinds.items():
-        found = [shown(value) for value, answer in meant.items() if answer in wanted and seen[value].deciding]
-        names = sorted({same(name): name for name in found if name}.values())[:_MOST_SHOWN]
-        others = len({same(name) for name in found if name}) - len(names) + found.count(None)
-        names += [plural(others, "other value")] * bool(others)
-        parts += [f"{kind}: {', '.join(names)}."] * bool(names)
-    return " ".join(parts)
-
-
-def stage_order(
-    names: Mapping[str, str], seen: Mapping[str, Seen], decisions: Decisions, title: str
-) -> tuple[str, ...]:
-    if decisions.stages:
-        if len(decisions.stages) < 2:
-            raise InputError("--stages must name at least two stages, starting with the one that everybody is in.")
-        if unfavorable := list(filter(headers.is_adverse, decisions.stages)):
-            raise InputError(f"{quoted(unfavorable[0])} is not a stage reached. Leave it out of --stages.")
-        return tuple(map(tidy, decisions.stages))
-    found = {names[value] for value in seen if seen[value].deciding and values.verdict(value) != "declined offer"}
-    ranks = {name: rank for name in found if (rank := headers.stage_rank(name)) is not None}
-    if len(set(ranks.values())) < max(2, len(found)):
-        raise InputError(
-            f"Give the order of the stages with --stages A,B,C. {quoted(title)} holds {listed(sorted(found), 30)}."
+        answers = [Answer(f"Only {listed(favorable)} is favorable", {"selected": favorable})] if favorable else []
+        yield Question(Ask.VALUE, column.title, text, answers, column.seen)
+        return
+    for value in unknown:
+        # Either option alone would also settle the other unknown values, unseen.
+        good, bad = (favorable, unfavorable[:1]) if len(unknown) > 1 else ((), ())
+        answers = [
+            Answer("It is favorable", _without_empty({"selected": (*favorable, value), "adverse": bad})),
+            Answer("It is unfavorable", _without_empty({"selected": good, "adverse": (value,)})),
+            _no_decision(column, value),
+        ]
+        if reports.is_total(value):
+            answers = [Answer("It is a total", {"exclude": (assignment(column.title, value),)})]
+        doubt = (
+            "is an earlier stage than others there"
+            if statuses.verdict(value) is Verdict.FAVORABLE and _rank(value)
+            else "is not understood"
         )
-    return tuple(sorted(ranks, key=ranks.__getitem__))
+        yield Question(
+            Ask.VALUE, column.title, f"In {quoted(column.title)}, {quoted(value)} {doubt}.", answers, column.seen, value
+        )
 
 
-def stage_numbers(
-    names: Mapping[str, str], seen: Mapping[str, Seen], stages: tuple[str, ...], title: str, refuse: Refuse
-) -> dict[str, int | None]:
-    numbers = {same(stage): number for number, stage in enumerate(stages)}
-    offer = next((number for number, stage in enumerate(stages) if headers.stage_rank(stage) == headers.OFFERED), None)
-    meant = {}
-    for value, name in names.items():
-        meant[value] = numbers.get(same(name), offer if values.verdict(name) == "declined offer" else None)
-        if meant[value] is None and seen[value].deciding:
-            pair = quoted(f"{title}={tidy(value)}")
-            raise refuse(
-                value,
-                f"is not one of the stages ({listed(stages, 20)}). Add it to --stages, count it as one of them with "
-                f"--merge {quoted(f'{title}:{tidy(value)}={stages[0]}')}, or add --withdrawn {pair} or "
-                f"--exclude {pair}",
-            )
-    return meant
-
-
-def truths(
-    title: str, seen: Mapping[str, Seen], decisions: Decisions, inherited: frozenset[str], refuse: Refuse
-) -> dict[str, int | None]:
-    """1 for qualified, 0 for not, and None for not known."""
-    qualified = matching(seen, decisions.qualified, "qualified", title, "qualified" in inherited)
-    meant: dict[str, int | None] = {}
-    for value in seen:
-        said = values.truth(value)
-        if decisions.qualified and (value in qualified or said != "blank"):
-            said = "yes" if value in qualified else "no"
-        if said is None and seen[value].rows:
-            known = listed(tidy(other) for other in seen if seen[other].rows)
-            raise refuse(
-                value,
-                f"is not understood. Name the values that mean qualified with --qualified. The values are {known}",
-            )
-        meant[value] = {"yes": 1, "no": 0}.get(said or "")
-    return meant
+def _without_empty(options: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    return {key: values for key, values in options.items() if values}

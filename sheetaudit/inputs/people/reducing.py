@@ -1,36 +1,53 @@
 """SQL that cuts a source's columns down to the few values that matter, as they are read."""
 
-from sheetaudit.inputs import numbers
-from sheetaudit.inputs.database import literal
-from sheetaudit.inputs.dates import LOOKS_LIKE_DATE, looks_like_date
-from sheetaudit.inputs.people.roles import Roles
-from sheetaudit.inputs.table import Relation, Table
+import re
+from itertools import islice
 
-A_DATE = "\x02a date"
+from sheetaudit.inputs.files.database import literal
+from sheetaudit.inputs.files.table import Relation, Table
+from sheetaudit.inputs.people.plan import Plan
+from sheetaudit.inputs.vocabulary import numbers
+from sheetaudit.inputs.vocabulary.dates import A_DATE, LOOKS_LIKE_DATE, looks_like_date
+from sheetaudit.inputs.vocabulary.statuses import ANY_HINT
+
+_FIRST_NUMBERS = 200_000
 
 
-def columns(table: Table, roles: Roles, relation: Relation) -> dict[str, tuple[int, str]]:
-    """By name, the source column and its SQL: v<i> for text as it is, decided<i>, id, day and score."""
-    chosen = [selector.column for selector in roles.filters + roles.withdrawn]
-    plain = [*roles.groups.used, *chosen, roles.stage, roles.count, roles.by, roles.truth]
-    reduced = {f"v{at}": (at, relation.text(at)) for at in plain if at is not None}
-    reduced |= {f"decided{at}": (at, _decision(relation.text(at), table.sampled(at))) for at in roles.decided}
-    if roles.id is not None:
-        text = relation.text(roles.id)
-        reduced["id"] = roles.id, f"CASE WHEN contains({text}, ' ') THEN trim({text}) ELSE {text} END"
-    if roles.date is not None:
-        reduced["day"] = roles.date, _day(relation.text(roles.date), table.sampled(roles.date))
-    if roles.score is not None:
-        notation = numbers.for_measurements(table.sampled(roles.score), table.european)
-        typed = f"nullif(c{roles.score}::DOUBLE, 'nan'::DOUBLE)"
-        reduced["score"] = (
-            roles.score,
-            typed if roles.score in relation.numeric else _score(relation.text(roles.score), notation),
-        )
+def columns(table: Table, plan: Plan, relation: Relation) -> dict[str, str]:
+    """By name: v<i> for the text of column i, and id, day and score."""
+    reduced = {f"v{at}": relation.text(at) for at in sorted(plan.exact)}
+    reduced |= {f"v{at}": _undated(relation.text(at), table.sampled(at)) for at in sorted(plan.undated)}
+    if plan.id is not None:
+        reduced["id"] = trimmed(relation.text(plan.id))
+    if plan.day is not None:
+        reduced["day"] = _day(relation.text(plan.day), table.sampled(plan.day))
+    if plan.score is not None and plan.score in relation.numeric:
+        reduced["score"] = f"nullif(c{plan.score}::DOUBLE, 'nan'::DOUBLE)"
+    elif plan.score is not None:
+        reduced["score"] = _score(relation.text(plan.score), _notation(table, plan.score))
+    if plan.searched:
+        texts = ", ".join(map(relation.text, sorted(plan.searched)))
+        reduced["has_status"] = has_status(f"concat_ws(chr(10), {texts})")
     return reduced
 
 
-def _decision(text: str, sampled: list[str]) -> str:
+def has_status(text: str) -> str:
+    return f"regexp_matches({text}, {literal('(?m)' + ANY_HINT)})"
+
+
+def trimmed(text: str) -> str:
+    return f"CASE WHEN contains({text}, ' ') THEN trim({text}) ELSE {text} END"
+
+
+def _notation(table: Table, column: int) -> numbers.Notation:
+    """Values such as 1.500 do not say whether the mark sets off thousands, so more rows are read."""
+    texts = table.sampled(column)
+    if table.european and all(re.fullmatch(numbers.grouped("."), text) for text in texts):
+        texts = [line.cell(column) for line in islice(table.lines(), _FIRST_NUMBERS)]
+    return numbers.for_measurements(texts, table.european)
+
+
+def _undated(text: str, sampled: list[str]) -> str:
     """Any date says only that the stage was reached."""
     if sampled and not any(map(looks_like_date, sampled)):
         return text

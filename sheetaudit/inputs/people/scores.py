@@ -1,11 +1,13 @@
-"""The median and the bands of a table of people's scores."""
+"""The median and the bands of people's scores. No figure here is one person's score."""
 
+import math
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
 from sheetaudit.errors import InputError
-from sheetaudit.inputs.database import Database
+from sheetaudit.inputs.files.database import Database
+from sheetaudit.model import limits
 
 _MOST_EXACT_BANDS = 12
 _TENTHS = [Fraction(tenth, 10) for tenth in range(1, 10)]
@@ -17,19 +19,28 @@ class Bands(NamedTuple):
 
 
 class Scores:
-    """Of the people in `source`, which has `score` and `people`."""
+    """Of those counted in the table `people`."""
 
-    def __init__(self, database: Database, source: str, is_weighted: bool):
+    def __init__(self, database: Database, is_weighted: bool):
         self._database, self._is_weighted = database, is_weighted
-        self._source = f"(SELECT score, people FROM {source} AND score IS NOT NULL AND people > 0)"
-        self._size, self._lowest, self._highest = database.rows(
-            f"SELECT sum(people), min(score), max(score) FROM {self._source}"
-        )[0]
+        self._source = "(SELECT score, people FROM people WHERE reason IS NULL AND score IS NOT NULL AND people > 0)"
+        query = f"SELECT sum(people), min(score), max(score) FROM {self._source}"
+        ((self._size, self.lowest, self.highest),) = database.rows(query)
         if not self._size:
             raise InputError("Nobody who was counted has a score. Check the column named by --score.")
-        # Above the lower of two middle scores is above their mean, and needs no arithmetic that could round.
-        self.lower_middle, upper_middle = self._ranked([(self._size + 1) // 2, self._size // 2 + 1])
-        self.median = (self.lower_middle + upper_middle) / 2
+        self._lower_middle, self._upper_middle = self._ranked([(self._size + 1) // 2, self._size // 2 + 1])
+        self.median = (self._lower_middle + self._upper_middle) / 2
+
+    def beats_median(self, low_is_better: bool) -> str:
+        """Past the nearer of two middle scores is past their mean, and needs no arithmetic that could round."""
+        return f"score < {as_sql(self._upper_middle)}" if low_is_better else f"score > {as_sql(self._lower_middle)}"
+
+    def median_in_words(self) -> str:
+        middles = f"score IN ({as_sql(self._lower_middle)}, {as_sql(self._upper_middle)})"
+        ((sharing,),) = self._database.rows(f"SELECT sum(people) FROM {self._source} WHERE {middles}")
+        if sharing >= limits.FEW_PEOPLE:
+            return f"{self.median:.12g}"
+        return f"about {as_text(self._rounded(self.median, self.highest - self.lowest))}"
 
     def _ranked(self, ranks: list[int]) -> list[float]:
         """The scores at these places, counted from 1 at the lowest."""
@@ -40,18 +51,31 @@ class Scores:
         picks = ", ".join(f"min(score) FILTER (place >= {rank})" for rank in ranks)
         return list(self._database.rows(f"SELECT {picks} FROM ({running})")[0])
 
+    @staticmethod
+    def _rounded(score: float, spread: float) -> float:
+        """To between a tenth and a hundredth of the spread."""
+        return round(score, 1 - math.floor(math.log10(spread or abs(score) or 1)))
+
+    def shared_scores(self, most: int) -> list[float]:
+        """All the scores, if there are few and each is widely shared."""
+        if len(self._database.rows(f"SELECT DISTINCT score FROM {self._source} LIMIT {most + 1}")) > most:
+            return []
+        held = dict(self._database.rows(f"SELECT score, sum(people) FROM {self._source} GROUP BY score"))
+        return sorted(held) if min(held.values()) >= limits.FEW_PEOPLE else []
+
     def bands(self) -> Bands:
-        distinct = self._database.rows(f"SELECT DISTINCT score FROM {self._source} LIMIT {_MOST_EXACT_BANDS + 1}")
-        if len(distinct) <= _MOST_EXACT_BANDS:
-            scores = sorted(score for (score,) in distinct)
+        if scores := self.shared_scores(_MOST_EXACT_BANDS):
             return Bands(list(map(as_text, scores)), _position(scores[1:]))
-        edges = [0.0, *map(float, _TENTHS), 1.0]
-        if self._lowest < 0 or self._highest > 1:
+        if self.lowest >= 0 and self.highest <= 1:
+            edges = list(map(float, _TENTHS))
+            first, last = f"0 to under {edges[0]}", f"{edges[-1]} to 1"
+        else:
             deciles = self._ranked([int(tenth * self._size) + 1 for tenth in _TENTHS])
-            edges = [*sorted({self._lowest, *deciles}), self._highest]
-        names = [f"{as_text(low)} to under {as_text(high)}" for low, high in pairwise(edges[:-1])]
-        last = " to ".join(dict.fromkeys(map(as_text, edges[-2:])))
-        return Bands([*names, last], _position(edges[1:-1]))
+            edges = sorted({self._rounded(decile, deciles[-1] - deciles[0]) for decile in deciles})
+            edges = [edge for edge in edges if edge > self.lowest] or edges
+            first, last = f"Under {as_text(edges[0])}", f"{as_text(edges[-1])} and over"
+        between = [f"{as_text(low)} to under {as_text(high)}" for low, high in pairwise(edges)]
+        return Bands([first, *between, last], _position(edges))
 
 
 def as_text(score: float) -> str:
@@ -63,6 +87,5 @@ def as_sql(score: float | Fraction) -> str:
 
 
 def _position(edges: list[float]) -> str:
-    return (
-        " + ".join(f"(score >= {as_sql(edge)})::INTEGER" for edge in edges) or "CASE WHEN score IS NOT NULL THEN 0 END"
-    )
+    passed = " + ".join(f"(score >= {as_sql(edge)})::INTEGER" for edge in edges)
+    return passed or "CASE WHEN score IS NOT NULL THEN 0 END"

@@ -161,6 +161,28 @@ BARE_COUNTS = (
     'COUNTIF({set_aside:all},"yes")>0),"A group is now empty or small enough to be set aside, or nobody is selected. '
     f'The short formulas on this sheet do not cover that. {_REBUILD}","")'
 )
+USUAL_NAMES = (
+    ("Male", "Female", "Men", "Women", "Males", "Females", "Man", "Woman"),
+    ("White", "Black", "Black or African American", "African American", "Asian", "Hispanic", "Hispanic or Latino"),
+    ("Under 40", "<40", "40 and over", "40 or over", "40 and older", "40 or older", "Over 40", "40+"),
+    ("Veteran", "Protected veteran", "Non-veteran"),
+    ("Disabled", "Not disabled", "Disability", "No disability"),
+)
+USUAL_NAME_COLUMNS = (
+    Field("usual_name", "Usual names of groups"),
+    Field("kind", "Attribute", style="index"),
+    Field(
+        "typed_kind",
+        "Its attribute, if typed",
+        "{kind}",
+        "index",
+        guard="SUMPRODUCT(--({typed_groups}={usual_name}))>0",
+    ),
+)
+ONE_ATTRIBUTE = (
+    'IF(MAX({usual.typed_kind:all})>MIN({usual.typed_kind:all}),"Groups of two attributes, such as sex and race, '
+    'stand in one list and would count the same people twice. Give each attribute a workbook of its own.","")'
+)
 ROOM = (
     'IF(MAX({numbers})>ROWS({group:all}),"There are more groups than rows for them. '
     'Check the spelling, or build again with --spare.","")'

@@ -1,5 +1,6 @@
 """Error rates and calibration."""
 
+from sheetaudit.model.limits import FEW_PEOPLE
 from sheetaudit.sheets.catalog.findings import NO_FINDING, Finding
 from sheetaudit.sheets.catalog.impact import NAMED
 from sheetaudit.sheets.catalog.phrases import CHECK_COUNTS, UNDEFINED, out_of, percent, yes_if
@@ -163,9 +164,9 @@ CALIBRATION = (
         "Mean score",
         "{score_total}/{people}",
         "ratio",
-        "The average score of the group's people in this band.",
-        guard=_HAS_PEOPLE,
-        otherwise=_NO_PEOPLE,
+        f"The average score of the group's people in this band. None is given for fewer than {FEW_PEOPLE}.",
+        guard=f"AND({{problems}}=0,N({{people}})>={FEW_PEOPLE})",
+        otherwise=f'IF({_HAS_PEOPLE},"too few",{_NO_PEOPLE})',
     ),
     Field(
         "observed_rate",

@@ -94,7 +94,8 @@ HEADLINE = Field(
     "headline",
     "Headline",
     'IF({problems}>0,"No findings can be given until the problem above is fixed.",'
-    'IF({compared}=0,"Nothing to compare: that takes two groups with applicants, and someone selected.",'
+    'IF({compared}=0,"Nothing to compare: that takes two groups with applicants, and a selection in one that is not '
+    'set aside.",'
     f'{counted("{flags}", "flag", "flags")}&" and "&{counted("{significant}", "significant gap", "significant gaps")}'
     f'&" in "&{counted("{compared}", "comparison", "comparisons")}&"; "'
     f'&{counted("{tables_tested}", "table was", "tables were")}&" tested."'

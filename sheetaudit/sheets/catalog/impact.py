@@ -60,7 +60,8 @@ READING = Field(
     "The flag, the test and the size of the groups, in words.",
     guard='{role}<>""',
     otherwise=(
-        f'IF({{status}}="counted",IF({HAS_TOP},"no ratio: the top rate is 0","no group to compare with"),{{status}})'
+        f'IF({{status}}="counted",IF({HAS_TOP},"no ratio: the top group had no selection","no group to compare '
+        f'with"),{{status}})'
     ),
     width=48,
     length=110,

@@ -11,7 +11,7 @@ METHOD = (
     "exclude a category under 2% of the data, with a justification, and its count and rate must still be shown. A "
     "category marked small has too few people for its ratio to be steady."
 )
-SCORING = "A scoring rate is the share of a category that scored above the median of everyone scored."
+SCORING = "A scoring rate is the share of a category that scored {side} the median of everyone scored."
 NO_INTERSECTION = "The rule also requires the intersection of sex and race/ethnicity, which these counts do not give."
 AUDITOR = (
     "A bias audit must be done by an independent auditor. This page is the arithmetic for one, and is not itself an "

@@ -1,0 +1,143 @@
+"""Tables of counts that are not yet one row a group."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from sheetaudit.inputs.files.table import Line, Table
+from sheetaudit.inputs.vocabulary import groups, headers, reports
+from sheetaudit.inputs.vocabulary.dates import looks_like_date
+from sheetaudit.inputs.vocabulary.headers import Header
+from sheetaudit.inputs.vocabulary.numbers import looks_numeric
+from sheetaudit.model.text import fold
+
+_SEPARATORS = r"[\s_:/|,()\[\]–-]+"
+
+
+class Reshaped(Table):
+    """Each of its lines keeps the number of the row or column that it came from."""
+
+    def __init__(self, source: Table, header: Sequence[str], lines: Sequence[Line]):
+        super().__init__(source.name, header)
+        self.european, self.sheet, self.line_word = source.european, source.sheet, source.line_word
+        self._source, self._lines = source, lines
+
+    @property
+    def parts(self) -> Sequence[Table]:
+        return self._source.parts
+
+    def lines(self) -> Iterator[Line]:
+        return iter(self._lines)
+
+
+class Transposed(Reshaped):
+    """Stages down the side and groups across."""
+
+    def __init__(self, source: Table, side: int):
+        def is_row(line: Line) -> bool:
+            has_figures = any(map(looks_numeric, line.cells[side + 1 :])) and not reports.is_report_note(
+                line.cell(side)
+            )
+            return has_figures or headers.stage_rank(line.cell(side)) is not None
+
+        self._rows = rows = list(filter(is_row, source.lines()))
+        parts = sorted({line.part for line in rows})
+        by_part = [[line for line in rows if line.part == part] for part in parts]
+        names = (
+            list(dict.fromkeys(line.cell(side) for line in rows)) if len(parts) > 1 else [r.cell(side) for r in rows]
+        )
+        columns = [
+            Line(at + 1, [title, *_cells_named(names, lines, side, at)], part)
+            for part, lines in zip(parts, by_part, strict=True)
+            for at, title in enumerate(source.header)
+            if at > side and not headers.is_kind(title, Header.FIGURE) and any(looks_numeric(r.cell(at)) for r in lines)
+        ]
+        super().__init__(source, ["Group", *names], columns)
+        self.line_word = "column"
+
+    def position(self, line: Line, column: int) -> tuple[int, int]:
+        return self._rows[max(0, column - 1)].number - 1, line.number - 1
+
+
+def _cells_named(names: Sequence[str], lines: Sequence[Line], side: int, column: int) -> list[str]:
+    cells = {line.cell(side): line.cell(column) for line in lines}
+    return [cells.get(name, "") for name in names]
+
+
+@lru_cache(maxsize=2)
+def reshaped(table: Table) -> Table:
+    if (side := _stage_column(table)) is not None:
+        return Transposed(table, side)
+    return _with_groups_from_headers(table) or table
+
+
+def is_numeric(table: Table, column: int) -> bool:
+    sampled = table.sampled(column)
+    return sum(looks_numeric(value) and not _is_written_date(value) for value in sampled) * 2 >= len(sampled) > 0
+
+
+def _is_written_date(value: str) -> bool:
+    return sum(map(value.count, "-/.")) > 1 and looks_like_date(value)
+
+
+def _stage_column(table: Table) -> int | None:
+    side = next((at for at in range(len(table.header)) if table.sampled(at)), None)
+    if side is None or is_numeric(table, side) or headers.attribute_kind(table.header[side]):
+        return None
+    rows = [line for line in table.sample if len(line.filled) > 1]
+    if len({(line.part, fold(line.cell(side))) for line in rows}) < len(rows):
+        return None
+    known = sum(headers.stage_rank(line.cell(side)) is not None or headers.is_adverse(line.cell(side)) for line in rows)
+    if known < 2 and not headers.is_kind(table.header[side], Header.STAGE):
+        return None
+    others = [at for at in range(side + 1, len(table.header)) if table.sampled(at)]
+    others = [at for at in others if not headers.is_kind(table.header[at], Header.STATUS)]
+    is_across = sum(is_numeric(table, at) for at in others) >= max(2, len(others) - 1)
+    return side if is_across and not any(headers.attribute_kind(table.header[at]) for at in others) else None
+
+
+def _group_and_count(title: str) -> tuple[str, str] | None:
+    """Hires Female and Female Hires are both the group Female and the count Hires."""
+    if headers.stage_rank(title) is not None:
+        return None
+    cuts = [(title[: gap.start()], title[gap.end() :].strip(")] ")) for gap in re.finditer(_SEPARATORS, title)]
+    pairs = [pair for left, right in cuts if left and right for pair in ((right, left), (left, right))]
+    counts = [
+        (group, count) for group, count in pairs if headers.stage_rank(count) is not None or headers.is_adverse(count)
+    ]
+    known = [(group, count) for group, count in pairs if groups.kinds_named(group) and not groups.kinds_named(count)]
+    if counts:
+        return max(counts, key=lambda pair: len(pair[1]))
+    return min(known, key=lambda pair: len(pair[0]), default=None)
+
+
+def _with_groups_from_headers(table: Table) -> Table | None:
+    """Applications Female, Hires Female and so on, as a row for each group."""
+    if table.where(headers.attribute_kind) or not any(groups.kinds_named(title) for title in table.header):
+        return None
+    numeric = [at for at in table.where(bool) if is_numeric(table, at)]
+    cuts = {
+        at: _group_and_count(table.header[at]) for at in numeric if not headers.is_kind(table.header[at], Header.FIGURE)
+    }
+    columns: dict[str, dict[str, int]] = {}
+    spelled: dict[str, str] = {}
+    for at, cut in cuts.items():
+        if cut and not reports.is_total(cut[0]):
+            group, count = (spelled.setdefault(fold(name), name) for name in cut)
+            columns.setdefault(group, {})[count] = at
+    counts = list(dict.fromkeys(count for found in columns.values() for count in found))
+    if len(counts) < 2 or sum(len(found) > 1 for found in columns.values()) < 2:
+        return None
+    kept = [
+        at
+        for at in range(len(table.header))
+        if at not in numeric or headers.is_kind(table.header[at], Header.PERIOD, Header.STRATUM)
+    ]
+    nowhere = len(table.header)
+    lines = [
+        line._replace(cells=[*map(line.cell, kept), group, *(line.cell(found.get(count, nowhere)) for count in counts)])
+        for line in table.lines()
+        if any(looks_numeric(line.cell(at)) for found in columns.values() for at in found.values())
+        for group, found in columns.items()
+    ]
+    return Reshaped(table, [*(table.header[at] for at in kept), "Group", *counts], lines)

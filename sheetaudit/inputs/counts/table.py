@@ -1,0 +1,182 @@
+"""A table of counts as `build`, `init` and `verify` all read it: its columns, its rows, and what is unclear."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from sheetaudit.errors import InputError
+from sheetaudit.inputs.counts import guards, sections
+from sheetaudit.inputs.counts.layout import Layout, layout_of
+from sheetaudit.inputs.counts.reshaping import is_numeric, reshaped
+from sheetaudit.inputs.counts.rows import Columns, CountRows, read_rows
+from sheetaudit.inputs.counts.totals import CountRow
+from sheetaudit.inputs.files.table import Table
+from sheetaudit.inputs.reading import attributes, cohort
+from sheetaudit.inputs.reading.labels import too_many_groups
+from sheetaudit.inputs.reading.options import named_column
+from sheetaudit.inputs.reading.profile import Profile
+from sheetaudit.inputs.reading.request import Remarks, Request, ignored
+from sheetaudit.inputs.reading.selectors import row_filters
+from sheetaudit.inputs.vocabulary import headers
+from sheetaudit.inputs.vocabulary.headers import Header
+from sheetaudit.model import limits
+from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.questions import Question
+from sheetaudit.model.validation import impossible
+
+_ANOTHER_TABLE = "in a table of another attribute"
+
+
+@dataclass
+class CountsTable:
+    table: Table
+    layout: Layout
+    groups: attributes.Attributes
+    by: int | None
+    columns: Columns
+    rows: CountRows
+    left_out: dict[CountRow, str]
+    used: list[int]
+
+    @property
+    def kept(self) -> list[CountRow]:
+        return [row for row in self.rows.data if row not in self.left_out]
+
+    def refuse(self, column: int, value: str, advice: str) -> InputError:
+        return _refuse(self.table, self.rows.data, column, value, advice)
+
+
+def read_table(source: Table, request: Request, remarks: Remarks) -> CountsTable | None:
+    table, decisions = reshaped(source), request.decisions
+    if (layout := layout_of(table, decisions)) is None:
+        return None
+    profile, section = Profile(table), _section_column(table, decisions)
+    by, dated = named_column(table, decisions, "by"), cohort.date_column(table, decisions)
+    taken = [*layout.columns, *(at for at in (section, by, dated) if at is not None)]
+    groups = attributes.choose(profile, decisions, taken, is_counts=True)
+    _refuse_far_too_many_groups(profile, groups, decisions)
+    filtered = [selector.column for selector in row_filters(table, decisions)]
+    names = list(dict.fromkeys([*groups.used, *(at for at in table.where(headers.attribute_kind) if at not in taken)]))
+    sorting = [
+        at for at in (by, dated, *filtered) if at not in (None, section, *names, *layout.columns) and at is not None
+    ]
+    columns = Columns(section, names, _parts(profile, names, sorting, taken, min(layout.columns)), layout.columns)
+    found = CountsTable(
+        table, layout, groups, by, columns, read_rows(profile, columns), {}, [*groups.used, *taken, *filtered]
+    )
+    for row, reason in [*_filtered(found, request, remarks), *_of_other_tables(found)]:
+        found.left_out.setdefault(row, reason)
+    if dated is not None:
+        found.left_out |= _outside_cohort(found, dated, decisions, remarks)
+    remarks.questions += _questions(found, decisions)
+    return found
+
+
+def _refuse(table: Table, rows: Sequence[CountRow], column: int, value: str, advice: str) -> InputError:
+    return table.error(next((row.line for row in rows if row.line.cell(column) == value), None), column, value, advice)
+
+
+def _section_column(table: Table, decisions: Decisions) -> int | None:
+    for at in table.where(lambda title: title not in decisions.group):
+        names = set(table.sampled(at))
+        if headers.is_kind(table.header[at], Header.ATTRIBUTE) and len(table.header) > 3:
+            return at
+        if (
+            not is_numeric(table, at)
+            and sum(headers.attribute_kind(name) not in (None, "group") for name in names) > len(names) / 2
+        ):
+            return at
+    return None
+
+
+def _refuse_far_too_many_groups(profile: Profile, groups: attributes.Attributes, decisions: Decisions) -> None:
+    """Before the rows are read, which would take long."""
+    narrowed = decisions.bands or decisions.only or decisions.from_ or decisions.to
+    for column, name in zip(groups.columns, groups.names, strict=True):
+        if len(profile.values(column)) > 10 * limits.GROUPS + len(decisions.merge + decisions.exclude) and not narrowed:
+            raise too_many_groups(name, len(profile.filled(column)))
+
+
+def _parts(
+    profile: Profile, names: list[int], known: Sequence[int], taken: Collection[int], first_count: int
+) -> list[int]:
+    """The columns that tell a group's rows apart, used or not, since a total may be named in any of them."""
+    table = profile.table
+    free = [at for at in range(len(table.header)) if at not in taken and at not in names and table.sampled(at)]
+    usual = [at for at in free if headers.is_kind(table.header[at], Header.STRATUM, Header.PERIOD)]
+    parts = list(dict.fromkeys([*known, *usual]))
+    others = [at for at in free if at not in parts and not headers.is_kind(table.header[at], Header.FIGURE)]
+    others = [at for at in others if at < first_count or headers.is_kind(table.header[at], Header.REPEAT, Header.DATE)]
+    for at in others[: limits.STAGES]:
+        found = profile.together(*names, *parts)
+        if found.total() > len(found) < len(profile.together(*names, *parts, at)):
+            parts.append(at)
+    return parts
+
+
+def _filtered(found: CountsTable, request: Request, remarks: Remarks) -> Iterator[tuple[CountRow, str]]:
+    rows = found.rows.data
+    for selector in row_filters(found.table, request.decisions):
+        seen = dict.fromkeys((row.line.cell(selector.column) for row in [*rows, *found.rows.totals]), 1)
+        is_section = selector.column == found.columns.section
+        seen |= dict.fromkeys((row.section for row in rows if is_section), 1)
+        applied = selector.applied(seen, request, remarks, are_people=False)
+        for row in rows:
+            value = row.section if is_section else row.line.cell(selector.column)
+            if (value in applied.matched) != (selector.option == "only"):
+                yield row, applied.condition
+
+
+def _of_other_tables(found: CountsTable) -> Iterator[tuple[CountRow, str]]:
+    """Separate tables whose names stand in a column that --group leaves out."""
+    for section in {row.section for row in found.rows.data} - {""}:
+        rows = [row for row in found.rows.data if row.section == section]
+        if any(found.columns.names[at] not in found.groups.used for at in sections.columns_in_use(rows)):
+            yield from ((row, _ANOTHER_TABLE) for row in rows)
+
+
+def _outside_cohort(found: CountsTable, column: int, decisions: Decisions, remarks: Remarks) -> dict[CountRow, str]:
+    def effect(days: cohort.Days) -> set[str]:
+        return {text for text, day in days.items() if cohort.is_in_cohort(day, decisions)}
+
+    title, cells = found.table.title(column), {row: row.line.cell(column) for row in found.kept}
+    texts = sorted({text for text in cells.values() if text.strip()})
+    days, spelling = cohort.read_days(
+        title, texts, texts, effect, decisions.date_format, remarks, partial(found.refuse, column)
+    )
+    cohort.note_cohort(decisions, title, spelling, remarks)
+    within = effect(days)
+    return {
+        row: cohort.OUTSIDE_COHORT if text in days else cohort.NO_DATE
+        for row, text in cells.items()
+        if text not in within
+    }
+
+
+def _questions(found: CountsTable, decisions: Decisions) -> Iterator[Question]:
+    table, skipped = found.table, ignored(found.table, decisions)
+    keys = [*found.columns.names, *found.columns.parts]
+    roles = [guards.Key(table.title(at), at in found.groups.columns, at in skipped, at == found.by) for at in keys]
+    kept = found.kept
+    for section in dict.fromkeys(row.section for row in kept):
+        rows = [row for row in kept if row.section == section]
+        yield from guards.questions(section, roles, rows, decisions)
+    yield from guards.unclear_base(table, found.layout, kept)
+
+
+def measures_of(layout: Layout, row: CountRow) -> tuple[int, ...]:
+    """A row's counts in the order of the process's measures. Raises ValueError if no real people could have them."""
+    process = layout.process
+    cells = dict(zip(layout.columns, row.counts, strict=True))
+    reached = [cells[column] for column in layout.stages]
+    withdrawn = [cells.get(layout.withdrawn.get(step, -1), 0) for step in range(1, len(process.withdrawn) + 1)]
+    if layout.rejected is not None and len(reached) == 1:
+        reached.insert(0, reached[0] + cells[layout.rejected] + sum(withdrawn))
+    if process.adverse:
+        if reached[1] + sum(withdrawn) > reached[0]:
+            raise ValueError(f"{process.stages[1]} is {reached[1]:,}, more than {process.stages[0]} ({reached[0]:,})")
+        reached[1] = reached[0] - sum(withdrawn) - reached[1]
+    counts = (*reached, *withdrawn, *(cells[column] for column in layout.confusion))
+    if problem := impossible(process, dict(zip(process.measures, counts, strict=True))):
+        raise ValueError(problem.message)
+    return counts

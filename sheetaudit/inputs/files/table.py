@@ -1,0 +1,229 @@
+"""A table of text cells from any source, with its header found."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from sheetaudit.errors import InputError, listed, quoted
+from sheetaudit.inputs.vocabulary.groups import kinds_named
+from sheetaudit.inputs.vocabulary.headers import Header, familiarity, is_kind
+from sheetaudit.inputs.vocabulary.numbers import looks_numeric
+from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.text import fold, tidy, words
+
+if TYPE_CHECKING:
+    from sheetaudit.inputs.files.database import Database
+
+Result = TypeVar("Result")
+HEADER_SEARCH_ROWS = 100
+SAMPLE_ROWS = 1000
+_WIDEST_COMPARED = 50
+
+
+class Line(NamedTuple):
+    number: int
+    cells: Sequence[str]
+    part: int = 0  # which of several stacked files
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        """The cells that hold more than a ruled line."""
+        return [cell for cell in self.cells if cell.strip(" \t\xa0-=_")]
+
+
+class Relation(NamedTuple):
+    """A table as SQL, whose column i is named c<i>. A numbered one also has `part` and `line`."""
+
+    sql: str
+    columns: Sequence[int]
+    numeric: frozenset[int] = frozenset()
+    is_typed: bool = True
+    has_only_people: bool = False  # blank rows and subtotals are already out
+    may_swallow: bool = False  # a stray quotation mark may have made one cell of several rows
+
+    def text(self, column: int) -> str:
+        return f"coalesce(c{column}::VARCHAR, '')" if self.is_typed else f"c{column}"
+
+
+class Table:
+    """Subclasses supply the lines under the header, and the same rows as SQL."""
+
+    line_word = "row"
+    european = False  # semicolons between cells, so a comma is the decimal mark
+    sheet = ""
+    subtotals = 0  # rows among the people that were taken out
+    footer: Sequence[Line] = ()  # the last lines that are not people
+    remarks: Sequence[str] = ()  # what a reader should know of how the file was saved
+
+    def __init__(self, name: str, header: Sequence[str]):
+        self.name = tidy(name)
+        self.header = [tidy(title) for title in header]
+        self._sampled: dict[int, list[str]] = {}
+
+    def lines(self) -> Iterator[Line]:
+        raise NotImplementedError
+
+    def estimated_rows(self) -> int:
+        """Where they may be very many. A spreadsheet's never are."""
+        return 0
+
+    @property
+    def parts(self) -> Sequence["Table"]:
+        """The table of each file."""
+        return [self]
+
+    def relations(self, database: "Database", columns: Sequence[int], numbered: bool) -> Iterator[Relation]:
+        """Ways to read people's rows, the quickest first. A later one is tried if DuckDB refuses the one before."""
+        raise NotImplementedError
+
+    def query(
+        self, database: "Database", columns: Sequence[int], run: Callable[[Relation], Result], numbered: bool = False
+    ) -> Result:
+        for relation in self.relations(database, columns, numbered):
+            try:
+                return run(relation)
+            except database.REFUSALS as error:
+                refusal = str(error).splitlines()[0]
+        raise InputError(f"{self.name} could not be read ({refusal}). Export it again.")
+
+    @cached_property
+    def sample(self) -> list[Line]:
+        return [line for line in islice(self.lines(), SAMPLE_ROWS) if line.filled]
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return {words(cell) for cells in (self.header, *(line.cells for line in self.sample)) for cell in cells}
+
+    def sampled(self, column: int) -> list[str]:
+        """The values that a column's first rows hold."""
+        if column not in self._sampled:
+            self._sampled[column] = [cell for line in self.sample if (cell := line.cell(column).strip())]
+        return self._sampled[column]
+
+    def title(self, column: int) -> str:
+        return self.header[column] or f"Column {column + 1}"
+
+    @cached_property
+    def _columns_by(self) -> dict[Callable[[str], str], dict[str, list[int]]]:
+        index: dict[Callable[[str], str], dict[str, list[int]]] = {fold: {}, words: {}}
+        for key, columns in index.items():
+            for at in range(len(self.header)):
+                columns.setdefault(key(self.title(at)), []).append(at)
+        return index
+
+    def find(self, name: str) -> int | None:
+        for key, columns in self._columns_by.items():
+            found = columns.get(key(name), []) if key(name) else []
+            if len({fold(self.header[at]) for at in found}) == 1:
+                return found[0]
+        return None
+
+    def column(self, name: str, option: str) -> int:
+        found = self.find(name)
+        if found is None:
+            raise InputError(f"{option} names {quoted(name)}, which is not a column. {self.columns_text()}")
+        return found
+
+    def columns_text(self) -> str:
+        return f"The columns are {listed(filter(None, self.header), 120)}."
+
+    def where(self, test: Callable[[str], object]) -> list[int]:
+        """The columns whose header passes the test, each header once."""
+        return [at for at, title in enumerate(self.header) if title and test(title) and self.find(title) == at]
+
+    def of_kind(self, *kinds: Header) -> list[int]:
+        return self.where(lambda title: is_kind(title, *kinds))
+
+    def twins(self, column: int) -> list[int]:
+        """Later columns with the same header."""
+        return [at for at in self._columns_by[fold].get(fold(self.header[column]), []) if at > column]
+
+    def check_line(self, line: Line) -> None:
+        """Refuse a row that swallowed others. Only text can have one."""
+
+    def position(self, line: Line, column: int) -> tuple[int, int]:
+        """The row and column in the file, from zero."""
+        return line.number - 1, column
+
+    def place(self, line: Line) -> str:
+        return f"{self.name}, {self.line_word} {line.number}"
+
+    def error(self, line: Line | None, column: int, value: str, advice: str) -> InputError:
+        where = self.place(line) if line else self.name
+        return InputError(f"{where}, column {quoted(self.title(column))}: {quoted(value)} {advice}.")
+
+    def twins_differ(self, column: int) -> InputError:
+        pairs = ((line, twin) for line in self.lines() for twin in self.twins(column))
+        line = next((line for line, twin in pairs if line.cell(twin) != line.cell(column)), None)
+        where = self.place(line) if line else self.name
+        return InputError(f"{where}: two columns are headed {quoted(self.title(column))}, and they differ. Rename one.")
+
+
+def find_header(lines: Sequence[Line], decisions: Decisions) -> tuple[int, int]:
+    """How much the likeliest row looks like a header, and its position. Title rows may stand above it."""
+    named = {fold(name) for name in _column_names(decisions)}
+
+    def likeness(line: Line) -> int:
+        if len(line.filled) < 2:
+            return 0
+        texts = {cell for cell in line.filled if not looks_numeric(cell)}
+        if len(texts) * 2 < len(line.filled):
+            return len(texts)
+        return len(texts) + 2 * sum(3 if fold(text) in named else familiarity(text) for text in texts)
+
+    best = (0, 0)
+    for at, line in enumerate(lines):
+        # Rows as wide as a familiar header are its data, whatever they hold.
+        if best[0] > 6 and at > best[1] + 2 and len(line.filled) <= len(lines[best[1]].filled):
+            continue
+        if (score := likeness(line)) > best[0] and not (best[0] and _holds_values(line, lines)):
+            best = (score, at)
+    return best
+
+
+def _holds_values(line: Line, others: Sequence[Line]) -> bool:
+    """Values such as Approved sound like headers, but recur in their columns, beside other values or at once."""
+    filled = [(column, cell) for column, cell in enumerate(line.cells[:_WIDEST_COMPARED]) if cell.strip()]
+    unlike = [other for other in others if other.cells != line.cells]
+    recurring = sum(any(other.cell(column) == cell for other in unlike) for column, cell in filled)
+    is_doubled = any(other.cells == line.cells and abs(other.number - line.number) == 1 for other in others)
+    has_group = any(kinds_named(cell) and len(cell.split()) == 1 for _, cell in filled)
+    return is_doubled or (has_group and recurring * 2 >= len(filled))
+
+
+def filled_forward(items: Sequence[Result]) -> list[Result]:
+    """Each empty item takes the last one before it that is not."""
+    filled: list[Result] = []
+    for item in items:
+        filled.append(item if item or not filled else filled[-1])
+    return filled
+
+
+def header_at(lines: Sequence[Line], at: int) -> list[str]:
+    """With what the row above adds: a heading merged down, or groups merged across. A title adds nothing."""
+    header = lines[at]
+    if not at or len(lines[at - 1].filled) < 2:
+        return list(header.cells)
+    above = [lines[at - 1].cell(column).strip() for column in range(len(header.cells))]
+    titles = [
+        upper if familiarity(upper) and not cell.strip() else cell
+        for upper, cell in zip(above, header.cells, strict=True)
+    ]
+    spanning = filled_forward(above)
+    has_repeats = len(set(header.filled)) < len(header.filled)
+    is_of_groups = any(sum(bool(kinds_named(cell)) for cell in row) > 1 for row in (above, titles))
+    if has_repeats and is_of_groups:
+        return [
+            f"{upper} {title}" if titles.count(title) > 1 else title
+            for upper, title in zip(spanning, titles, strict=True)
+        ]
+    return titles
+
+
+def _column_names(decisions: Decisions) -> Iterable[str]:
+    single = (decisions.outcome, decisions.id, decisions.by, decisions.score, decisions.furthest, decisions.event)
+    return filter(None, [*decisions.group, *single])

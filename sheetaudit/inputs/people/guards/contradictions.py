@@ -1,0 +1,151 @@
+"""People whom the reading counts in one way, while another column says something else of them."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from sheetaudit.errors import listed, people, quoted
+from sheetaudit.inputs.people.progression import Standing
+from sheetaudit.inputs.people.witnesses import Witness
+from sheetaudit.inputs.reading.selectors import BLANK, assignment
+from sheetaudit.inputs.vocabulary import headers, statuses
+from sheetaudit.inputs.vocabulary.dates import A_DATE
+from sheetaudit.inputs.vocabulary.headers import Header
+from sheetaudit.inputs.vocabulary.statuses import Hint, Verdict
+from sheetaudit.model.questions import Answer, Ask, Question
+
+Said = Mapping[tuple[Standing, str], int]
+_MOST_VALUES = 200
+
+
+class Account(NamedTuple):
+    """What a reading takes the decision to be."""
+
+    stages: Sequence[str]
+    success: Sequence[str]  # the last stage, and the favorable words in its column
+    is_inferred: bool = False
+    is_funnel: bool = False
+    is_in_words: bool = False
+    is_loss: bool = False  # such as a layoff, where the favorable outcome is to be spared
+    is_of_employees: bool = False
+    has_ids: bool = False
+
+    @property
+    def is_final(self) -> bool:
+        return any(map(headers.is_final, self.success))
+
+
+class Clash(Enum):
+    NO_DECISION = "are counted as turned away, but may have left or still be waiting"
+    INELIGIBLE = "are in the base, but may never have been in the running"
+    DECLINED = "are counted as turned away, but seem to have had an offer"
+    TURNED_AWAY = "are not counted as turned away, but seem to have been"
+    SELECTED = "are not counted as selected, but seem to have been"
+
+
+def questions(account: Account, witness: Witness, said: Said) -> Iterator[Question]:
+    clashes: dict[Clash, Counter[str]] = {}
+    for (standing, value), number in said.items():
+        if clash := _clash(account, witness, standing, value):
+            clashes.setdefault(clash, Counter())[value.strip()] += number
+    for clash in Clash:
+        if clash in clashes:
+            yield _question(account, witness, clash, clashes[clash])
+
+
+def _clash(account: Account, witness: Witness, standing: Standing, value: str) -> Clash | None:
+    hint, is_selected = witness.hints[value], standing.reached == len(account.stages) - 1
+    if standing.is_waiting and not standing.is_unsaid:
+        return None
+    if hint is Hint.INELIGIBLE:
+        return Clash.INELIGIBLE if not standing.is_waiting and (account.is_loss or not is_selected) else None
+    if hint in (Hint.REJECTED, Hint.LET_GO):
+        is_about_this = (hint is Hint.LET_GO) == account.is_loss
+        is_spared = standing.is_unsaid or (is_selected and _is_the_same_decision(account, witness))
+        return Clash.TURNED_AWAY if is_about_this and is_spared else None
+    if is_selected:
+        return None
+    if hint in (Hint.HIRED, Hint.PASSED):
+        return Clash.SELECTED if _shows_selection(account, witness, value) else None
+    return None if standing.is_waiting else _of_those_turned_away(account, standing, value, hint)
+
+
+def _is_the_same_decision(account: Account, witness: Witness) -> bool:
+    """Someone who passed a step that the user named may well be rejected later. And naming one rival settles that."""
+    if account.is_inferred:
+        return True
+    return (account.is_final or account.is_loss) and not (account.is_in_words and witness.is_a_decision)
+
+
+def _shows_selection(account: Account, witness: Witness, value: str) -> bool:
+    if account.is_loss:
+        return False
+    if witness.hints[value] is Hint.PASSED:
+        is_rival = headers.is_kind(witness.title, Header.OUTCOME) and witness.is_a_decision
+        return account.is_inferred and is_rival and headers.stage_rank(value) != headers.OFFERED
+    is_a_step = account.is_funnel or (headers.stage_rank(account.stages[-1]) or headers.SELECTED) < headers.SELECTED
+    return is_a_step or _is_the_same_decision(account, witness)
+
+
+def _of_those_turned_away(account: Account, standing: Standing, value: str, hint: Hint) -> Clash | None:
+    if hint is Hint.DECLINED_OFFER:
+        had_offer = (headers.stage_rank(account.stages[standing.reached]) or 0) >= headers.OFFERED
+        return None if had_offer else Clash.DECLINED
+    if hint is Hint.UNCLEAR:
+        return Clash.NO_DECISION if account.is_final and not account.is_loss else None
+    if hint is Hint.PENDING and (
+        account.is_loss or (account.is_of_employees and statuses.verdict(value) is Verdict.ACTIVE)
+    ):
+        return None
+    return Clash.NO_DECISION
+
+
+def _question(account: Account, witness: Witness, clash: Clash, values: Counter[str]) -> Question:
+    title = witness.title
+    names = dict.fromkeys(
+        A_DATE if statuses.verdict(value) is Verdict.DATE else value for value, _ in values.most_common(_MOST_VALUES)
+    )
+    items = tuple(assignment(title, name) for name in names)
+    # In a log, --exclude would take out single events.
+    left_out = Answer("Leave them out of the audit", {"withdrawn" if account.has_ids else "exclude": items})
+    answers = {
+        Clash.NO_DECISION: [
+            Answer("They had no decision, so leave them out of that step's base", {"withdrawn": items})
+        ],
+        Clash.INELIGIBLE: [left_out],
+        Clash.DECLINED: [Answer("An offer is the favorable outcome", {"selected": items}), left_out],
+        Clash.TURNED_AWAY: [Answer("They were turned away in the end", {"adverse": items})],
+        Clash.SELECTED: [Answer("They were selected in the end", {"selected": items})],
+    }[clash]
+    answers.append(Answer(f"{title} does not matter here", {"ignore": (title,)}))
+    is_rival = account.is_inferred and witness.is_a_decision and clash in (Clash.TURNED_AWAY, Clash.SELECTED)
+    if is_rival:
+        answers.insert(0, Answer(f"The decision is in {title}", {"outcome": title}))
+    text = (
+        f"Going by {quoted(account.stages[-1])}, {people(values.total())} with "
+        f"{listed((name or BLANK for name in names), 3)} in "
+        f"{quoted(title)} {clash.value}."
+    )
+    return Question(Ask.DECISION if is_rival else Ask.CONTRADICTION, title, text, answers, values)
+
+
+def passed_then_rejected(
+    account: Account, witness: Witness, said: Said, favorable: tuple[str, ...]
+) -> Iterator[Question]:
+    """Of applications with several rows, where the decision's own column has both a pass and a no."""
+    values: Counter[str] = Counter()
+    for (standing, value), number in said.items():
+        if standing.reached == len(account.stages) - 1:
+            values[value.strip()] += number
+    if values:
+        noes = tuple(assignment(witness.title, value) for value in witness.hints)
+        answers = [
+            Answer("A no on any row means not selected", {"adverse": noes}),
+            Answer("A pass on any row means selected", {"selected": favorable}),
+        ]
+        text = (
+            f"In {quoted(witness.title)}, {people(values.total())} have {listed(favorable, 3)} on one row and "
+            f"{listed(values, 3)} on another."
+        )
+        yield Question(Ask.CONTRADICTION, witness.title, text, answers, values)

@@ -1,0 +1,93 @@
+"""Ids that repeat, and ids that are nobody's."""
+
+from collections.abc import Iterator, Mapping
+
+from sheetaudit.errors import quoted
+from sheetaudit.inputs.people.applications import Applications
+from sheetaudit.inputs.people.coding import Coding
+from sheetaudit.inputs.people.scan import Repeats
+from sheetaudit.inputs.reading.request import ignored
+from sheetaudit.inputs.reading.selectors import BLANK, assignment
+from sheetaudit.inputs.vocabulary import headers, statuses
+from sheetaudit.inputs.vocabulary.headers import Header
+from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.questions import Answer, Ask, Question, asking
+
+_ENOUGH_REPEATS, _CROWD, _MOST_LISTED = 8, 6, 200
+
+
+def ask_about_repeats(coding: Coding, given: Decisions) -> None:
+    scan, table = coding.scan, coding.table
+    if coding.roles.id is not None or coding.roles.count is not None:
+        return
+    skipped = ignored(table, given)
+    requisitions = [at for at in table.of_kind(Header.REQUISITION)[:1] if at not in skipped]
+    within = [at for at in dict.fromkeys([*requisitions, coding.roles.by]) if at is not None]
+    found = {
+        table.title(at): scan.repeats(at, within, coding.groups.columns[0], coding.kept)
+        for at in scan.plan.ids
+        if at not in skipped and at not in coding.roles.taken
+    }
+    requisition = table.title(requisitions[0]) if requisitions and not given.by else None
+    if question := repeated(found, requisition, has_requisitions=bool(within)):
+        raise asking(question)
+
+
+def repeated(found: Mapping[str, Repeats], requisition: str | None, has_requisitions: bool) -> Question | None:
+    applications = [title for title in found if headers.is_kind(title, Header.APPLICATION_ID)]
+    # With no job to go by, someone's several applications are each their own.
+    for title in applications if applications and not has_requisitions else [*applications, *found]:
+        repeats = found[title]
+        # Under an unfamiliar header, a code is a person's only if its rows agree on the group.
+        is_of_people = repeats.repeated >= _ENOUGH_REPEATS and repeats.mixed <= repeats.repeated / 20
+        if repeats.repeated and (headers.is_kind(title, Header.ID) or is_of_people):
+            by = {"by": requisition} if requisition and repeats.spanning else {}
+            answers = [
+                Answer("Count each once, by the furthest that its rows got", {"id": title, **by}),
+                Answer("Each row is an application of its own", {"ignore": (title,)}),
+            ]
+            where = " of one job" if has_requisitions else ""
+            text = f"In {quoted(title)}, some ids stand on more than one row{where}, and would count each time."
+            return Question(
+                Ask.IDS, title, text, answers, {"rows with an id": repeats.rows, "ids that repeat": repeats.repeated}
+            )
+    return None
+
+
+def unusable(applications: Applications) -> Iterator[Question]:
+    coding = applications.coding
+    assert coding.roles.id is not None
+    title = coding.table.title(coding.roles.id)
+    odd = "id < '0' OR (id >= 'A' AND id[-1] >= 'A') OR contains(id, '+')"
+    crowded = (
+        f"is_mixed AND n >= {_CROWD}" if coding.roles.id not in ignored(coding.table, coding.decisions) else "false"
+    )
+    rows = applications.database.rows(
+        f"SELECT id, sum(n) AS rows, bool_or({crowded}) FROM people WHERE (({odd}) OR {crowded}) AND id[1] <> chr(1) "
+        f"GROUP BY id ORDER BY rows DESC, id LIMIT {_MOST_LISTED}"
+    )
+    suspects = {
+        id_: rows
+        for id_, rows, is_crowded in rows
+        if is_crowded or statuses.is_placeholder(id_) or statuses.is_mangled(id_)
+    }
+    yield from filter(None, [nobodys(title, suspects, applications.is_log)])
+
+
+def nobodys(title: str, suspects: Mapping[str, int], is_log: bool) -> Question | None:
+    if not suspects:
+        return None
+    answers = [Answer("Leave these rows out", {"exclude": tuple(assignment(title, id_) for id_ in suspects)})]
+    if not is_log:
+        own = tuple(f"{title}:{id_ or BLANK}" for id_ in suspects)
+        answers.insert(0, Answer("Each of these rows is a person of its own", {"not-recorded": own}))
+    if not any(statuses.is_placeholder(id_) or statuses.is_mangled(id_) for id_ in suspects):
+        answers.append(Answer("Each is one person, though its rows differ in their group", {"ignore": (title,)}))
+    first = next(iter(suspects))
+    cause = (
+        "was cut short by a spreadsheet. Best export the ids again, as text"
+        if statuses.is_mangled(first)
+        else "seems to be no id"
+    )
+    text = f"In {quoted(title)}, {quoted(first or BLANK)} {cause}. All its rows would count as one person."
+    return Question(Ask.IDS, title, text, answers, suspects, first)

@@ -1,0 +1,110 @@
+"""The guards that need to know where each person ended."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from sheetaudit.errors import InputError, quoted
+from sheetaudit.inputs.people.applications import Applications
+from sheetaudit.inputs.people.decision import is_yes
+from sheetaudit.inputs.people.guards import contradictions, ids, plausibility, weights
+from sheetaudit.inputs.people.outcomes import Mark
+from sheetaudit.inputs.people.progression import Standing
+from sheetaudit.inputs.vocabulary import headers, statuses
+from sheetaudit.inputs.vocabulary.headers import Header
+from sheetaudit.inputs.vocabulary.statuses import Verdict
+from sheetaudit.model.questions import Ask, Question, asking
+
+
+def questions(applications: Applications, is_inferred: bool) -> Iterator[Question]:
+    coding = applications.coding
+    if coding.roles.id is not None:
+        yield from ids.unusable(applications)
+    if coding.roles.count is not None:
+        weights.ask_about_totals(
+            coding.scan,
+            coding.roles,
+            coding.groups.columns,
+            coding.decisions,
+            coding.kept,
+            coding.weight,
+            coding.columns["state"],
+        )
+    if coding.roles.score is not None:
+        yield from plausibility.score_direction(coding.table.title(coding.roles.score), coding.decisions)
+    stages = coding.progression.stages
+    if not stages or (coding.decisions.event and coding.roles.id is None):
+        return
+    standings = Counter({standing: people for (standing, _), people in applications.standings().items()})
+    found = [*plausibility.blanks(coding.progression.outcomes, standings), *_contradictions(applications, is_inferred)]
+    for question in found:
+        if question.about is Ask.DECISION:
+            raise asking(question)
+    yield from found
+    if not found and not coding.remarks.questions:
+        _judge_everybody_or_nobody(applications, standings, is_inferred)
+
+
+def _contradictions(applications: Applications, is_inferred: bool) -> Iterator[Question]:
+    coding = applications.coding
+    stages, outcomes = coding.progression.stages, coding.progression.outcomes
+    single = None if coding.roles.is_funnel else outcomes[0]
+    words = [] if single is None else [v for v in single.spelled(Mark.YES) if statuses.verdict(v) is Verdict.FAVORABLE]
+    is_loss = single is not None and bool(single.loss) and not headers.is_rejection(single.loss)
+    account = contradictions.Account(
+        stages=stages,
+        success=[stages[-1], *words],
+        is_inferred=is_inferred,
+        is_funnel=single is None,
+        is_in_words=bool(words),
+        is_loss=is_loss,
+        is_of_employees=is_loss or headers.lists_employees(coding.table.header) or "promot" in stages[-1].casefold(),
+        has_ids=coding.roles.id is not None,
+    )
+    for witness in applications.witnesses:
+        said = {
+            (standing, witness.values[code]): people
+            for (standing, code), people in applications.standings(witness.name).items()
+            if code is not None
+        }
+        if witness.column in coding.roles.decided:
+            yield from contradictions.passed_then_rejected(account, witness, said, outcomes[0].spelled(Mark.YES))
+        else:
+            yield from contradictions.questions(account, witness, said)
+
+
+def _judge_everybody_or_nobody(applications: Applications, standings: Counter[Standing], is_inferred: bool) -> None:
+    coding = applications.coding
+    last = len(coding.progression.stages) - 1
+    selected = sum(people for standing, people in standings.items() if standing.reached == last)
+    decided = sum(people for standing, people in standings.items() if not standing.is_waiting)
+    _refuse_excluded_rejections(applications, selected == decided)
+    # A small cohort or job may well be all of one kind, and then the other rows vouch for the column.
+    is_narrowed = (
+        bool(coding.decisions.only or coding.decisions.from_ or coding.decisions.to) and coding.roles.id is None
+    )
+    if is_narrowed and coding.roles.decided and len(set(map(is_yes, coding.scan.values(coding.roles.decided[-1])))) > 1:
+        return
+    if is_inferred and decided and selected in (0, decided):
+        raise asking(plausibility.everybody_or_nobody(coding.scan, coding.roles, coding.decisions, selected, decided))
+
+
+def _refuse_excluded_rejections(applications: Applications, are_all_selected: bool) -> None:
+    """Leaving out the rows of those who were rejected leaves only those who were not."""
+    coding = applications.coding
+    for number, selector in enumerate(coding.filters):
+        rejections = [value for value in selector.matched if statuses.verdict(value) is Verdict.UNFAVORABLE]
+        if (
+            selector.option != "exclude"
+            or not rejections
+            or not headers.is_kind(selector.title, Header.STATUS, Header.STAGE)
+        ):
+            continue
+        loses_applications = applications.is_log and coding.scan.first(
+            "1", f"{coding.dropped} = {number} AND {coding.columns['is_first']}"
+        )
+        if loses_applications or are_all_selected:
+            item = f"{selector.title}={rejections[0].strip()}"
+            raise InputError(
+                f"--exclude {quoted(item)} takes people who were turned away out of the base, which inflates every "
+                f"rate. To count them as not selected, give --adverse {quoted(item)} in its place."
+            )

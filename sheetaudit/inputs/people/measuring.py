@@ -1,0 +1,128 @@
+"""The kinds of people in an export, and which counts each kind is in."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sheetaudit.inputs.people.applications import Applications
+from sheetaudit.inputs.people.guards.plausibility import scale_of_cutoff
+from sheetaudit.inputs.people.scores import Scores, as_sql, as_text
+from sheetaudit.inputs.reading.selectors import BLANK
+from sheetaudit.model.counts import NOT_RECORDED
+from sheetaudit.model.limits import FEW_PEOPLE
+from sheetaudit.model.process import END_TO_END, Process
+from sheetaudit.model.questions import asking
+from sheetaudit.model.study import Topic
+
+Kind = Mapping[str, Any]  # the coded columns that people share
+REPEATED = "repeats of an id, which counts once"
+_NO_DECISION, _NO_SCORE = "no decision: withdrawn, pending or blank", "no score"
+_CONFUSION = {"tp": (True, 1), "fp": (True, 0), "fn": (False, 1), "tn": (False, 0)}
+
+
+class Measuring:
+    def __init__(self, applications: Applications):
+        self.applications, self._coding = applications, applications.coding
+        coding, roles = self._coding, self._coding.roles
+        self.by = None if roles.by is None else coding.table.title(roles.by)
+        self.names = [*coding.groups.names, *filter(None, [self.by])]
+        self.has_repeats = roles.id is not None and not applications.is_log
+        self.band_names: list[str] = []
+        self.keys = {name: name for name in coding.columns if name.startswith(("label", "stratum", "truth"))}
+        if roles.score is not None:
+            self._add_scores(coding.table.title(roles.score))
+        self.kinds = applications.count_by(**self.keys)
+        self.process = self._process()
+
+    def _add_scores(self, title: str) -> None:
+        coding = self._coding
+        scores, cutoff = Scores(self.applications.database, coding.roles.count is not None), coding.decisions.cutoff
+        is_low = coding.decisions.better == "low"
+        self.keys["above"] = scores.beats_median(is_low)
+        side = "below" if is_low else "above"
+        coding.remarks.note(
+            Topic.MEDIAN,
+            f"The median of everyone scored is {scores.median_in_words()}; a tie with it is not {side} it.",
+        )
+        if cutoff is not None:
+            if question := scale_of_cutoff(title, cutoff, scores.lowest, scores.median, scores.highest):
+                raise asking(question)
+            self.keys["cutoff"] = f"score {'<=' if is_low else '>='} {as_sql(cutoff)}"
+            coding.remarks.note(
+                Topic.SCORES,
+                f"A score of {as_text(float(cutoff))} or {'less' if is_low else 'more'} passes the cutoff.",
+            )
+        if coding.roles.truth is not None:
+            self.band_names, self.keys["band"] = scores.bands()
+            coding.remarks.note(
+                Topic.SCORES,
+                f"Where a band has fewer than {FEW_PEOPLE} of a group, 0 stands for the sum of their scores.",
+            )
+
+    def _process(self) -> Process:
+        coding, roles, progression = self._coding, self._coding.roles, self._coding.progression
+        loss = progression.outcomes[0].loss if roles.decided and not roles.is_funnel else ""
+        standings = (self.applications.standing(kind) for kind in self.kinds if kind["reason"] is None)
+        return Process(
+            progression.stages,
+            funnel=roles.is_funnel,
+            withdrawals=roles.is_funnel and any(standing.is_waiting for standing in standings),
+            adverse=bool(loss),
+            scored=roles.score is not None,
+            cutoff=coding.decisions.cutoff is not None,
+            judged="" if roles.truth is None else self._judged(),
+            low_is_better=coding.decisions.better == "low",
+            loss="" if loss in progression.stages else loss,
+        )
+
+    def _judged(self) -> str:
+        """The decision that was named; otherwise the cutoff, a recognized outcome, or the median."""
+        coding, stages = self._coding, self._coding.progression.stages
+        is_recognized = coding.remarks.recognized.keys() & {"outcome", "stages"}
+        if coding.decisions.cutoff is not None and (is_recognized or not stages):
+            return "cutoff"
+        if not stages:
+            return "above"
+        return END_TO_END if len(stages) > 2 else "step1"
+
+    def reason(self, kind: Kind) -> str:
+        """Why such people are in no count, if they are in none."""
+        if kind["reason"] is not None:
+            return self.applications.reasons[kind["reason"]]
+        if any(self.counts(kind)):
+            return ""
+        return _NO_DECISION if self.process.stages else _NO_SCORE
+
+    def counts(self, kind: Kind) -> list[int]:
+        """1 for each measure that such a person is counted in."""
+        process, standing = self.process, self.applications.standing(kind)
+        is_in_base = process.funnel or not standing.is_waiting
+        counted = {name: is_in_base and standing.reached >= stage for stage, name in enumerate(process.reached)}
+        if self._coding.decisions.event and not self.applications.is_log:  # a row counts those at its own stage
+            counted = {name: standing.reached == stage for stage, name in enumerate(process.reached)}
+        counted |= {
+            name: standing.is_waiting and standing.reached == stage for stage, name in enumerate(process.withdrawn)
+        }
+        counted |= {
+            "scored": kind.get("above") is not None,
+            "above": bool(kind.get("above")),
+            "cutoff": bool(kind.get("cutoff")),
+        }
+        if process.judged:
+            step = process.step(process.judged)
+            was_judged = counted[step.entered[0]] and not any(counted[name] for name in step.withdrawn)
+            counted |= {
+                name: was_judged and (counted[step.passed[0]], kind["truth"]) == cell
+                for name, cell in _CONFUSION.items()
+            }
+        return [int(counted[name]) for name in process.measures]
+
+    def labels(self, kind: Kind) -> dict[str, str]:
+        coding = self._coding
+        codes = (kind[f"label{number}"] for number in range(len(coding.labels)))
+        meant = [
+            NOT_RECORDED if code is None else labels[code] for labels, code in zip(coding.labels, codes, strict=True)
+        ]
+        labels = coding.grouping.combined(meant)
+        if self.by:
+            labels[self.by] = BLANK if kind["stratum"] is None else coding.strata[kind["stratum"]]
+        return labels

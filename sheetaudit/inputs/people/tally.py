@@ -1,0 +1,81 @@
+"""From applications to tallies, with every row accounted for."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from sheetaudit.errors import InputError
+from sheetaudit.inputs.assemble import BAND, LabeledCounts, Tallies
+from sheetaudit.inputs.people.applications import Applications
+from sheetaudit.inputs.people.described import note_reading
+from sheetaudit.inputs.people.measuring import REPEATED, Measuring
+from sheetaudit.inputs.people.tracing import write_trace
+from sheetaudit.inputs.reading import cohort, privacy
+from sheetaudit.inputs.reading.request import Request
+from sheetaudit.model.counts import NOT_RECORDED, Row, summed
+from sheetaudit.model.text import fold
+from sheetaudit.model.validation import impossible
+
+
+def tally(applications: Applications, given: Request) -> Tallies:
+    coding, measuring = applications.coding, Measuring(applications)
+    decisions, remarks = coding.remarks.recordable(given.decisions), coding.remarks
+    note_reading(coding, measuring.process)
+    tallies = Tallies(measuring.process, list(coding.groups.names), [], decisions, 0, {}, remarks.notes, measuring.by)
+    left_out: Counter[str] = Counter()
+    if coding.filters:
+        query = f"SELECT {coding.dropped} AS reason, sum(n) FROM kinds WHERE reason IS NOT NULL GROUP BY 1 ORDER BY 1"
+        left_out.update({applications.reasons[reason]: rows for reason, rows in applications.database.rows(query)})
+    tallies.rows_read = left_out.total() + sum(kind["n"] + kind["other_rows"] for kind in measuring.kinds)
+    for kind in sorted(measuring.kinds, key=lambda kind: (kind["reason"] is None, kind["reason"])):
+        left_out.update(_add(tallies, measuring, kind))
+    tallies.left_out = dict(+left_out)
+    orders = coding.grouping.labels.orders
+    tallies.orders = {name: _in_order(tallies, name, orders.get(name, [])) for name in measuring.names}
+    tallies.orders[BAND] = measuring.band_names
+    if coding.roles.id is not None:
+        _refuse_single_people(tallies, measuring.names)
+    elif coding.decisions.event:
+        _refuse_rising_counts(tallies)
+    if given.trace:
+        write_trace(given.trace, measuring)
+    return tallies
+
+
+def _add(tallies: Tallies, measuring: Measuring, kind: Mapping[str, Any]) -> dict[str, int]:
+    """Count people of one kind, and say which of their rows are left out."""
+    left_out = Counter({cohort.OUTSIDE_COHORT: kind["other_rows"]})
+    if reason := measuring.reason(kind):
+        return left_out + Counter({reason: kind["n"]})
+    if measuring.has_repeats:
+        left_out[REPEATED] = kind["n"] - kind["people"]
+    labels, people = measuring.labels(kind), kind["people"]
+    tallies.rows.append(LabeledCounts(labels, tuple(people * each for each in measuring.counts(kind))))
+    if kind.get("band") is not None and kind["truth"] is not None:
+        banded = (people, people * kind["truth"], kind["score_total"])
+        tallies.bands.append(LabeledCounts(labels | {BAND: measuring.band_names[kind["band"]]}, banded))
+    return left_out
+
+
+def _in_order(tallies: Tallies, name: str, bands: list[str]) -> list[str]:
+    labels = {row.labels[name] for row in tallies.rows}
+    return sorted(
+        labels, key=lambda label: (bands.index(label) if label in bands else len(bands), label.casefold(), fold(label))
+    )
+
+
+def _refuse_single_people(tallies: Tallies, names: list[str]) -> None:
+    """A name that stands on every row of an application shows itself only once the rows are put together."""
+    for name in names:
+        sizes: Counter[str] = Counter()
+        for labels, counts in tallies.rows:
+            sizes[labels[name]] += int(max(counts))
+        privacy.refuse_single_people(name, sizes, "--by" if name == tallies.by else "--group")
+
+
+def _refuse_rising_counts(tallies: Tallies) -> None:
+    process = tallies.process
+    for labels, counts in summed(Row(tuple(labels.values()), counts) for labels, counts in tallies.rows).items():
+        if problem := impossible(process, dict(zip(process.measures, counts, strict=True))):
+            who = ", ".join(label for label in labels if label != NOT_RECORDED) or NOT_RECORDED
+            raise InputError(f"For {who}, {problem.message}. If a row counts those who got no further, use --furthest.")

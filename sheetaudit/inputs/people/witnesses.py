@@ -1,0 +1,98 @@
+"""Columns beside the decision that say something of each person's status."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from sheetaudit.inputs.people.coding import Coding
+from sheetaudit.inputs.people.outcomes import Mark
+from sheetaudit.inputs.reading.request import ignored
+from sheetaudit.inputs.vocabulary import headers, statuses
+from sheetaudit.inputs.vocabulary.headers import Header
+from sheetaudit.inputs.vocabulary.statuses import MARKS, Hint, Verdict
+
+_FEW_UNCLEAR = 5
+
+
+@dataclass
+class Witness:
+    column: int
+    title: str
+    hints: Mapping[str, Hint]
+
+    @property
+    def name(self) -> str:
+        return f"said{self.column}"
+
+    @cached_property
+    def values(self) -> list[str]:
+        return sorted(self.hints, key=lambda value: (self.hints[value], value))
+
+    @property
+    def codes(self) -> dict[str, int]:
+        return {value: code for code, value in enumerate(self.values)}
+
+    @property
+    def is_a_decision(self) -> bool:
+        """Whether it has both outcomes, and so could be audited itself."""
+        found = {statuses.verdict(value) for value in self.hints}
+        return {Verdict.FAVORABLE, Verdict.UNFAVORABLE} <= found
+
+
+def find(coding: Coding) -> list[Witness]:
+    scan, roles = coding.scan, coding.roles
+    if not coding.progression.stages:
+        return []
+    chosen = {each.column for each in roles.filters if each.option == "only"}
+    skipped = {*roles.taken, *coding.groups.used, *chosen, *ignored(scan.table, coding.decisions)}
+    found = []
+    for at in scan.plan.texts:
+        settled = {v for each in coding.withdrawn + coding.overruling if each.column == at for v in each.matched}
+        hints = (
+            {} if at in skipped else hints_of(scan.table.title(at), [v for (v,) in scan.together(at)], roles.is_funnel)
+        )
+        if hints := {value: hint for value, hint in hints.items() if hint and value not in settled}:
+            found.append(Witness(at, scan.table.title(at), hints))
+    # Among the rows of one application, a no may come after a step that was passed.
+    if roles.id is not None and len(roles.decided) == 1 and not coding.decisions.selected and not coding.overruling:
+        (column,) = coding.progression.outcomes
+        if not any(map(headers.is_final, [column.title, *column.spelled(Mark.YES)])):
+            noes = {value: Hint.REJECTED for value, mark in column.marks.items() if mark is Mark.NO}
+            found.append(Witness(roles.decided[0], column.title, noes))
+    return found
+
+
+def hints_of(title: str, values: list[str], is_funnel: bool = False) -> dict[str, Hint]:
+    if headers.attribute_kind(title) or headers.is_kind(title, Header.STRATUM, Header.OTHER_STATUS):
+        return {}
+    verdicts = {value: statuses.verdict(value) for value in values}
+    if all(verdict in (*MARKS, Verdict.BLANK) for verdict in verdicts.values()):
+        yes, no, blank = _hints_of_marks(title, is_funnel)
+        by_verdict = {Verdict.YES: yes, Verdict.DATE: yes, Verdict.NO: no, Verdict.BLANK: blank}
+        return {value: by_verdict[verdict] for value, verdict in verdicts.items() if verdict}
+    hints = {value: statuses.hint(value) for value in values if verdicts[value] is not Verdict.BLANK}
+    known = [value for value in hints if hints[value] or verdicts[value]]
+    if not headers.is_kind(title, Header.STATUS, Header.STAGE, Header.WITHDRAWN) and 2 * len(known) < len(hints):
+        return {value: hint for value, hint in hints.items() if "withdr" in value.casefold()}
+    if Hint.LET_GO in hints.values():  # here Active means still employed
+        return {value: hint for value, hint in hints.items() if verdicts[value] is not Verdict.ACTIVE}
+    unclear = [value for value in hints if not hints[value] and not statuses.gives_a_reason(value)]
+    is_status = headers.is_kind(title, Header.OUTCOME) and not headers.is_kind(title, Header.REASON)
+    if is_status and Verdict.UNFAVORABLE in verdicts.values() and len(unclear) <= _FEW_UNCLEAR and not is_funnel:
+        hints |= dict.fromkeys(unclear, Hint.UNCLEAR)
+    return hints
+
+
+def _hints_of_marks(title: str, is_funnel: bool) -> tuple[Hint, Hint, Hint]:
+    """What a yes, a no and a blank say under this header."""
+    if headers.is_kind(title, Header.WITHDRAWN):
+        return Hint.LEFT, Hint.NONE, Hint.NONE
+    if headers.is_kind(title, Header.INELIGIBLE):
+        return Hint.INELIGIBLE, Hint.NONE, Hint.NONE
+    if headers.is_kind(title, Header.ELIGIBLE):
+        return Hint.NONE, Hint.INELIGIBLE, Hint.NONE
+    if headers.is_rejection(title):
+        return Hint.REJECTED, Hint.UNCLEAR, Hint.UNCLEAR
+    if is_funnel and headers.stage_rank(title) == headers.HIRED:
+        return Hint.HIRED, Hint.NONE, Hint.NONE
+    return Hint.NONE, Hint.NONE, Hint.NONE

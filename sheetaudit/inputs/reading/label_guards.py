@@ -1,0 +1,105 @@
+"""Labels that may not be the groups they seem to be."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from sheetaudit.errors import InputError, quoted
+from sheetaudit.inputs.reading.selectors import assignment, holds_sexes
+from sheetaudit.inputs.vocabulary import groups, headers, reports
+from sheetaudit.model import limits
+from sheetaudit.model.questions import Answer, Ask, Question
+from sheetaudit.model.text import fold, words
+
+_UNKNOWN_CODES = ("u", "9", "99", "999", "-1", "-9", "?", "d")
+_MISSPELLED = 0.8  # difflib's likeness, from which a rare label may be a common one mistyped
+
+
+class Column(NamedTuple):
+    title: str
+    sizes: Mapping[str, int]  # by recorded label
+    settled: Collection[str] = ()  # named by an option
+    kept_apart: Collection[str] = ()  # merged into themselves
+    bands: Sequence[str] | None = None
+
+    def ask(self, label: str, text: str, *answers: Answer) -> Question:
+        evidence = {label: self.sizes[label]} if self.bands else self.sizes
+        return Question(
+            Ask.LABEL, self.title, f"In {quoted(self.title)}, {quoted(label)} {text}.", answers, evidence, label
+        )
+
+    def unknown(self, label: str) -> Answer:
+        return Answer("It means not recorded", {"not-recorded": (f"{self.title}:{label}",)})
+
+    def merged(self, label: str, into: str) -> Answer:
+        meaning = "It is a group of its own" if label == into else f"It is {into}"
+        return Answer(meaning, {"merge": (f"{self.title}:{label}={into}",)})
+
+
+def questions(column: Column) -> Iterator[Question]:
+    for label in column.sizes:
+        if len(label) > limits.LABEL_LENGTH:
+            raise InputError(
+                f"In {quoted(column.title)}, {quoted(label)} is longer than {limits.LABEL_LENGTH} characters. "
+                "Shorten it."
+            )
+        if label not in column.settled:
+            asked = (guard(column, label) for guard in (_outside_bands, _unclear, _total, _stray_code, _misspelled))
+            yield from [question for question in asked if question][:1]
+    for label, other in groups.synonyms(column.sizes).items():
+        if label not in column.kept_apart:
+            answers = column.merged(label, other), column.merged(label, label)
+            yield column.ask(label, f"and {quoted(other)} may be one group", *answers)
+
+
+def _outside_bands(column: Column, label: str) -> Question | None:
+    if column.bands is None or label in column.bands:
+        return None
+    answers = [column.unknown(label), *(column.merged(label, band) for band in column.bands)]
+    return column.ask(label, "is not a number, so it fits no band", *answers)
+
+
+def _unclear(column: Column, label: str) -> Question | None:
+    if fold(label) == "na":
+        answers = column.unknown(label), column.merged(label, "Native American")
+        return column.ask(label, 'may mean "not available" or "Native American"', *answers)
+    if re.fullmatch(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)", label):
+        return column.ask(
+            label, "is a spreadsheet error. Correct it, or say that it is not known", column.unknown(label)
+        )
+    return None
+
+
+def _total(column: Column, label: str) -> Question | None:
+    part = reports.totaled(label)
+    if not reports.is_total(label) and not (part and part in map(words, column.sizes)):
+        return None
+    left_out = Answer("It is a total", {"exclude": (assignment(column.title, label),)})
+    return column.ask(label, "looks like a total, not a group", left_out, column.merged(label, label))
+
+
+def _stray_code(column: Column, label: str) -> Question | None:
+    sexes = [other for other in column.sizes if groups.sex_of(other)]
+    if sexes and holds_sexes(column.title, column.sizes):
+        is_stray = not groups.is_a_sex(label)
+    else:
+        is_sex = headers.attribute_kind(column.title) == "sex"
+        has_words = groups.kind_of_labels(column.sizes) is not None
+        is_stray = fold(label) in _UNKNOWN_CODES and (has_words or (is_sex and len(column.sizes) > 2))
+    if not is_stray:
+        return None
+    answers = [column.unknown(label), *(column.merged(label, sex) for sex in sexes), column.merged(label, label)]
+    return column.ask(label, "is not a usual category", *answers)
+
+
+def _misspelled(column: Column, label: str) -> Question | None:
+    common = {fold(other): other for other, size in column.sizes.items() if size >= 5 * column.sizes[label]}
+    common = {key: other for key, other in common.items() if groups.kinds_named(other) == {"race"}}
+    if not common or all(map(groups.is_usual_word, words(label).split())):
+        return None
+    from difflib import get_close_matches
+
+    for near in get_close_matches(fold(label), common, 1, _MISSPELLED):
+        answers = column.merged(label, common[near]), column.merged(label, label)
+        return column.ask(label, f"may be {quoted(common[near])} mistyped", *answers)
+    return None

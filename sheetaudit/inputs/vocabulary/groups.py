@@ -1,0 +1,117 @@
+"""What a label says of a person's group."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+from sheetaudit.inputs.vocabulary.statuses import Verdict, verdict
+from sheetaudit.model.text import fold, tidy, words
+
+HISPANIC = "Hispanic or Latino"
+_MOST_CATEGORIES = 100
+
+_NOT_RECORDED = (
+    r"|unknown(?: .*)?|unk|n a|null|nan|blank|empty|missing|no (?:answer|response|data|value|match)"
+    r"|not (?:recorded|declared|specified|disclosed|stated|provided|reported|given|answered|available|indicated|known"
+    r"|applicable|identified|collected|self identified)"
+    r"|un(?:specified|disclosed|declared|reported|answered|identified|recorded)"
+    r"|(?:i )?(?:declines?|declined|refused?)(?: .*)?|opt(?:ed)? out"
+    r"|(?:i )?(?:would |d )?(?:prefers?|rather) not(?: .*)?"
+    r"|id (?:prefer|rather) not .*|(?:i )?(?:choose|chose|chooses|elected|wish) not to .*|none (?:given|specified)"
+    r"|(?:i )?(?:do not|dont|does not|doesnt|did not|didnt) (?:(?:wish|want|care) to .*|(?:self )?identify|disclose"
+    r"|answer|say|respond)|(?:sex|gender|race|ethnicity|race ethnicity) (?:unknown|not .*)"
+)
+# The first of each that a column has names the group.
+FEMALE = ("female", "women", "woman", "females", "f")
+MALE = ("male", "men", "man", "males", "m")
+_OTHER_SEXES = r"x|others?|nb|.*\b(?:non ?binary|trans\w*|gender\w*|agender|intersex|two spirit|self describe\w*)\b.*"
+_SYNONYMS = (
+    ("non binary", "nonbinary", "nb"),
+    ("white", "caucasian", "white caucasian", "white or caucasian"),
+    ("black or african american", "black african american", "african american", "black"),
+    ("hispanic or latino", "hispanic latino", "hispanic", "latino", "latina", "latinx"),
+    ("american indian or alaska native", "american indian or alaskan native", "native american", "american indian"),
+    ("native hawaiian or other pacific islander", "native hawaiian or pacific islander", "pacific islander"),
+    ("two or more races", "two or more", "2 or more races", "multiracial"),
+)
+_PLACES = {name: (names[0], at) for names in _SYNONYMS for at, name in enumerate(names)}
+_SUFFIXES = re.compile(r"(?<=\S)(?:\s*\((?:not hispanic or latin[oa]|united states(?: of america)?|usa?)\))+$", re.I)
+_KINDS = {
+    "sex": rf"\b(?:{'|'.join(FEMALE + MALE)})\b",
+    "race": r"\b(?:white|black|asian|african|hispanic|latin[oax]|caucasian|races|multiracial|islander|indian|native)\b"
+    r"|^two or more$",
+    "age": r"^(?:aged? )?(?:(?:under|over|below|above) [1-7]\d|[1-7]\d (?:and|or|plus)\b.*|[1-7]\d (?:to )?[1-7]\d)$",
+    "veteran": r"\b(?:non ?)?veterans?\b",
+    "disability": r"\b(?:non ?)?disab(?:led|ility|ilities)\b",
+}
+_USUAL_WORDS = frozenset(
+    words(
+        "and or of not non other others another some two more mixed multiple race races ethnic ethnicity group origin "
+        "white black asian african american hispanic latino latina latinx caucasian native indian alaska alaskan "
+        "hawaiian pacific islander middle eastern north south east west southeast central arab caribbean british irish "
+        "european chinese first nations indigenous aboriginal torres strait background any male female man woman men "
+        "women binary gender conforming fluid trans transgender cisgender spirit self describe identify under over to "
+        "protected veteran disability disabled with without yes have am"
+    ).split()
+)
+
+
+@lru_cache(maxsize=1 << 16)
+def is_not_recorded(label: str) -> bool:
+    text = words(re.sub(r"(?<=\S)(?:\s*[(\[][^()\[\]]*[)\]])+\s*$", "", label))
+    return re.fullmatch(_NOT_RECORDED, text) is not None and (bool(text) or not fold(label).strip("-?._"))
+
+
+def without_suffixes(label: str) -> str:
+    """Without what tracking systems put after every category."""
+    return _SUFFIXES.sub("", tidy(label))
+
+
+def sex_of(label: str) -> tuple[str, ...] | None:
+    """All the spellings of the sex that a label names."""
+    return next((names for names in (FEMALE, MALE) if fold(label).rstrip(".") in names), None)
+
+
+def is_a_sex(label: str) -> bool:
+    return sex_of(label) is not None or re.fullmatch(_OTHER_SEXES, words(label)) is not None
+
+
+@lru_cache(maxsize=1 << 16)
+def kinds_named(label: str) -> frozenset[str]:
+    """Which of sex, race, age, veteran and disability a label names a group of."""
+    if re.fullmatch(r"(?:[<>≤≥]=?[1-7]\d|[1-7]\d\+)", fold(label)):
+        return frozenset({"age"})
+    return frozenset(kind for kind, pattern in _KINDS.items() if re.search(pattern, words(label)))
+
+
+def kind_of_labels(labels: Collection[str]) -> str | None:
+    """Either sex or race, if that is what most of the labels name."""
+    if len(labels) > _MOST_CATEGORIES:
+        return None
+    recorded = {words(label) for label in labels if not is_not_recorded(label)}
+    named = [kinds_named(label) for label in recorded]
+    kinds = [kind for kind in ("sex", "race") if named.count(frozenset({kind})) >= max(2, len(recorded) / 2)]
+    return kinds[0] if len(kinds) == 1 else None
+
+
+def is_usual_word(word: str) -> bool:
+    return word in _USUAL_WORDS or len(word) <= 2
+
+
+def says_hispanic(value: str) -> bool | None:
+    if re.fullmatch(r"(?:yes )?(?:i am )?(?:hispanic|latin[oaxe]).*", words(value)):
+        return True
+    if re.fullmatch(r"(?:no )?(?:i am )?(?:not|non) (?:hispanic|latin).*", words(value)):
+        return False
+    return {Verdict.YES: True, Verdict.NO: False}.get(verdict(value) or Verdict.BLANK)
+
+
+def synonyms(labels: Collection[str]) -> dict[str, str]:
+    """Labels that are usual names for the same group as another, with that other."""
+    families: dict[str, list[tuple[int, str]]] = {}
+    for label in labels:
+        if not re.search(r"[\d+*<>=]", label) or words(label) in _PLACES:
+            family, place = _PLACES.get(words(label), (words(label), 0))
+            families.setdefault(family, []).append((place, label))
+    named = (family for name, family in sorted(families.items()) if len(name) > 1)
+    return {label: min(family)[1] for family in named for _, label in sorted(family)[1:]}

@@ -1,0 +1,247 @@
+"""What usual column headers mean. A meaning is known only if the whole header has it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from functools import lru_cache
+
+from sheetaudit.model.text import words
+
+APPLIED, OFFERED, HIRED = 0, 6, 8
+SELECTED = 9  # "Selected" and its like name no particular stage
+_cached = lru_cache(maxsize=1 << 17)
+
+_FILLER_BEFORE = r"(?:(?:total|number|num|n|nr|count|sum|of|is|was|has|date|got|eeoc?|self identified|self id) )*"
+_FILLER_AFTER = r"(?: (?:count|counts|total|number|n|date|dt|on|at|flag|ind|indicator|stage|y n|yes no|yn|1 0|0 1))*"
+_PEOPLE = r"(?:applicants?|candidates?|applications?|people|persons|individuals|employees?)"
+# Words in brackets that change nothing, as "(Hiring Manager)", "(for layoff)" and "(1 = no)" do.
+_HARMLESS = re.compile(
+    rf"1 yes(?: 0 no)?|0 no 1 yes|yes 1(?: no 0)?|y n|yes (?:or )?no|1 0|0 1|true false|t f|m f(?: x)?|male female"
+    rf"|(?:(?:n|count|total|number|of|date|flag|{_PEOPLE}|eeoc?|eeo 1|self|id|identified|reported|optional|voluntary"
+    r"|us|usa|years|ytd|fy ?\d+|q[1-4]|20\d\d|utc)(?: |$))*"
+)
+_INTERIM = r"passed|pass|advanced|moved forward|recommended|(?:scored |scoring )?above (?:the )?median"
+_CHOSEN = r"selected|selections?|chosen"
+_STAGES = {
+    APPLIED: rf"{_PEOPLE}|applied|apply|apps|appl|applications? (?:received|submitted)|considered|assessed|eligible"
+    r"|pool|applicant pool|headcount|workforce|staff|scored|new applicant|submitted",
+    1: r"(?:resume |cv |application )?(?:review|reviewed)",
+    2: r"(?:passed )?(?:phone |resume |cv |recruiter |pre ?)?(?:screen|screens|screened|screening)(?: in| passed)?",
+    3: r"short ?list(?:ed)?",
+    4: r"assessments?|tested|test",
+    5: r"(?:(?:hiring )?manager |panel )?(?:interview|interviews|interviewed)|on ?site",
+    OFFERED: r"(?:job )?(?:offer|offers|offered)(?: made| extended)?",
+    7: r"offers? accepted|accepted offers?|accepted|acceptances|accepts",
+    HIRED: r"(?:new )?(?:hire|hires|hired)|ready for hire",
+    SELECTED: rf"{_CHOSEN}|{_INTERIM}|approved|approvals?|promoted|promotions?|admitted|admits?|retained|successful",
+}
+_TURNED_AWAY = (
+    r"reject(?:s|ed|ions?)?|deni(?:ed|als?)|fail(?:s|ed|ures?)?|(?:screened|knocked|knock) ?out|disqualified"
+    r"|unsuccessful|turned (?:down|away)"
+    r"|(?:not|non) ?(?:selected|hired|advanced|approved|promoted|offered|passed|short ?listed|moved forward)"
+)
+_LET_GO = (
+    r"terminat(?:ed|ions?)|termed|laid off|lay ?offs?|fired|dismiss(?:ed|als?)|riff?e?d?|reduction in force"
+    r"|separat(?:ed|ions?)|let go|attrition|discharged?|redundan(?:t|cy|cies)|demot(?:ed|ions?)|disciplined"
+    r"|not retained"
+)
+_LOSS = f"(?:{_TURNED_AWAY}|{_LET_GO})"
+_WHOLE_LOSS = rf"(?:involuntar(?:y|ily) |auto ?|(?:{_CHOSEN}|identified|slated|marked) for )?{_LOSS}"
+_TURNED_ROUND = rf"(?:not|never) {_LOSS}|(?:{_STAGES[SELECTED]}|hired?|accept(?:ed)?)(?: or| vs)? {_LOSS}"
+_RACE = r"races?|ethnicity|ethnic(?: group| origin| background)?"
+_ATTRIBUTES = {
+    "sex": r"sex|gender(?: identity)?|sex (?:or )?gender|gender (?:or )?sex|legal sex",
+    "race": rf"(?:{_RACE})(?: (?:and |or )?(?:{_RACE}))?|raceethnicity",
+    "age": r"age(?: ?(?:band|group|range|bracket))?",
+    "other": r"disability|disabled|(?:protected )?veteran|religion|national origin|sexual orientation",
+    "group": r"(?:demographic |protected |sub ?)?(?:groups?|category|categories|class)|demographics?|segment",
+}
+_CONFUSION = {
+    "tp": r"tp|true positives?",
+    "fp": r"fp|false positives?",
+    "fn": r"fn|false negatives?",
+    "tn": r"tn|true negatives?",
+}
+_REQUISITION = r"(?:job )?(?:req|requisition|posting|opening|vacancy)(?: id| number| no| code| title| name)?"
+
+
+def _anywhere(pattern: str) -> str:
+    return rf".*\b(?:{pattern})\b.*"
+
+
+class Header(Enum):
+    """Kinds of header, by the pattern of their words. One header may be of several."""
+
+    ATTRIBUTE = (
+        r"attributes?|characteristics?|protected (?:attribute|characteristic)|dimension|variable|table|basis"
+        r"|(?:category|group|demographic) type|demographic (?:attribute|variable)"
+    )
+    OUTCOME = (
+        r"(?:(?:final|current|hiring|hire|application|candidate|applicant|selection) )*"
+        r"(?:outcome|status|result|decision|disposition)|pass fail"
+    )
+    STATUS = r".*(?:status|disposition|reason|outcome|result|decision).*"
+    REASON = r".*(?:disposition|reason).*"
+    # The status of something other than the application.
+    OTHER_STATUS = _anywhere(
+        r"req|requisition|posting|opening|vacancy|(?:job|position) status|marital|veteran|military|disability"
+        r"|citizenship|visa|immigration|student|flsa|union|account|profile|survey|rehire|source|employer"
+    )
+    STAGE = r"(?:.* )?(?:stage|stages|step|steps|event|milestone)(?: name| reached)?"
+    REQUISITION = rf"{_REQUISITION}|job(?: id| code| title| name| number)?|position(?: title| id| applied for)?|role"
+    STRATUM = (
+        rf"{REQUISITION}|(?:eeo )?job (?:group|family|category)|dept|department|site|location"
+        r"|(?:decisional |business |org )?unit|division"
+    )
+    PERIOD = r"(?:fiscal |calendar |hiring |reporting )?(?:year|quarter|month|week|period)|fy|qtr|cohort"
+    # Each value of such a column may describe the same people again.
+    REPEAT = _anywhere(r"stage|step|round|phase|test|tool|assessment|model|version|scenario|measure|metric|cumulative")
+    COUNT = (
+        r"counts?(?: star| 1)?|cnt|people|persons|n|num|number|freq|frequency|head ?count|total|qty|quantity"
+        rf"|weight|(?:row|record|total) count|(?:(?:number|num|no|n|count|total) )?(?:of )?{_PEOPLE}(?: count)?|tally"
+        r"|records|size|0|(?:distinct )?count (?:of|distinct) .*|sum of (?:head ?count|count|people|n)"
+        r"|number of (?:records|rows)"
+    )
+    HISPANIC = _anywhere(r"hispanic|latin[oaxe]")
+    APPLICATION_ID = r"(?:job )?(?:application|app) ?(?:id|number|no|ref|key)|application"
+    ID = (
+        rf"{APPLICATION_ID}|(?:(?:job )?(?:applicant|candidate|cand|person|employee|emp|worker|staff) ?)?id"
+        r"|(?:applicant|candidate|employee|emp|person|worker|staff) (?:number|num|no|ref|key)"
+    )
+    PERSONAL = (
+        r"(?:(?:first|last|full|given|family|legal|preferred|applicant|candidate|employee) ?)*name|surname"
+        r"|candidate|applicant|employee|person|" + _anywhere(r"e ?mail|phone(?! screen| interview)|ssn|address")
+    )
+    BIRTH = _anywhere(r"birth|dob|born|birthdate|birthday")
+    SOMEONE_ELSE = _anywhere(
+        r"manager|mgr|recruiter|interviewer|supervisor|reviewer|rater|panel|referrer|spouse|partner|parent|dependent"
+        r"|contact|co ?applicant|incumbent|approver|hm"
+    )
+    DATE = _anywhere(r"date|applied on|applied at|entered on|created|timestamp")
+    SCORE = _anywhere(r"score|probability")
+    MEASUREMENT = _anywhere(r"age|years?|score|rating|salary|pay|wage|tenure|experience|gpa|zip|grade|level|month")
+    MAYBE_LOW_IS_BETTER = (
+        r".*\b(?:risk|rank|time\b|sec(?:ond)?s\b|min(?:ute)?s\b|hours\b|days\b|duration|latency|delay|error|mistake"
+        r"|penalt|fault|demerit|violation|infraction|absen|churn|attrition|turnover|recid|default|fraud|flight|danger"
+        r"|threat|concern|red flag|place\b|placing|position\b|priority|tier\b|cost|loss|fail|reject|miss|wrong).*"
+    )
+    WITHDRAWN = (
+        r"(?:(?:number|no|of|date|is|has|candidate|applicant) )*"
+        r"(?:withdrawn|withdrew|withdrawals?|pending|dropped out|drop ?outs?|no shows?)(?: .*)?"
+    )
+    ELIGIBLE = r"(?!.*\b(?:rehire|benefits?|bonus|overtime)\b)" + _anywhere(r"eligible|eligibility|in scope")
+    INELIGIBLE = _anywhere(r"ineligible|not eligible|duplicate")
+    FIGURE = _anywhere(r"rates?|ratios?|percent|percentage|pct|share|proportion|fraction|conversion|yield")
+    OF_EMPLOYEES = _anywhere(
+        r"employees?|emp|ee|workers?|associates?|staff|personnel|workforce|head ?count|incumbents?|tenure|seniority"
+        r"|service|decisional|severance|payroll|badge|salary|hire date|date of hire|performance|ineligible"
+    )
+    OF_APPLICANTS = _anywhere(r"applicants?|applications?|applied|apps|candidates?|req|requisition|posting|recruiter")
+
+
+@_cached
+def is_kind(header: str, *kinds: Header) -> bool:
+    if Header.FIGURE in kinds and "%" in header:
+        return True
+    return any(re.fullmatch(kind.value, words(header)) for kind in kinds)
+
+
+def names_people(header: str) -> bool:
+    return is_kind(header, Header.PERSONAL, Header.ID, Header.BIRTH)
+
+
+@_cached
+def _core(header: str) -> str:
+    """A header without the words that every form of it may or may not have."""
+    bracketed = re.fullmatch(r"(.+?)\s*[(\[](.*)[)\]]\s*", header)
+    if bracketed and _HARMLESS.fullmatch(words(bracketed[2])):
+        header = bracketed[1]
+    # Only so is "No" short for number. "No Hire" is something else.
+    text = words(re.sub(rf"(?i)\bno(?:\.|[ _]of\b|(?= {_PEOPLE}))", "number ", header))
+    found = re.fullmatch(f"{_FILLER_BEFORE}(.+?){_FILLER_AFTER}", text)
+    return found[1] if found else text
+
+
+@_cached
+def _about_people(header: str) -> str:
+    """Both "Candidates hired" and "Hired candidates" are "hired"."""
+    return re.sub(rf"^{_PEOPLE} (?:who )?(?=.)| {_PEOPLE}$", "", _core(header))
+
+
+def _is_wholly(header: str, pattern: str) -> bool:
+    forms = (_core(header), _about_people(header))
+    return not is_kind(header, Header.FIGURE) and any(re.fullmatch(pattern, form) for form in forms)
+
+
+@_cached
+def stage_rank(header: str) -> int | None:
+    """Where a stage with this name usually stands."""
+    if words(header) in ("total", "n", "total n", "count"):
+        return APPLIED
+    return next((rank for rank, pattern in _STAGES.items() if _is_wholly(header, pattern)), None)
+
+
+def is_final(name: str) -> bool:
+    """Whether nobody who got this far is turned away later."""
+    return (stage_rank(name) or APPLIED) >= OFFERED and not _is_wholly(name, _INTERIM)
+
+
+def order_is_unclear(ranks: Sequence[int]) -> bool:
+    """Two stages of one rank, or a "Selected" that could come before or after an offer or a hire."""
+    is_vague = SELECTED in ranks and any(OFFERED <= rank < SELECTED for rank in ranks)
+    return is_vague or len(set(ranks)) < len(ranks)
+
+
+def is_favorable(header: str) -> bool:
+    """Whether a yes or a count under this header is the favorable outcome."""
+    return bool(stage_rank(header)) or _is_wholly(header, _TURNED_ROUND)
+
+
+@_cached
+def is_adverse(header: str) -> bool:
+    return _is_wholly(header, _WHOLE_LOSS)
+
+
+def is_rejection(header: str) -> bool:
+    return _is_wholly(header, f"(?:auto ?)?(?:{_TURNED_AWAY})")
+
+
+@_cached
+def mentions_loss(header: str) -> bool:
+    """As "Layoff exempt" does, which is reason to ask and not to decide."""
+    is_other = is_kind(header, Header.FIGURE) or _is_wholly(header, _TURNED_ROUND)
+    return not is_other and re.search(rf"\b{_LOSS}\b", words(header)) is not None
+
+
+def says_only_chosen(text: str) -> bool:
+    """People are also selected for layoff."""
+    return _is_wholly(text, f"(?:not |non ?)?(?:{_CHOSEN})")
+
+
+def lists_employees(headers: Iterable[str]) -> bool:
+    """Lists by age alone are what a layoff's disclosure looks like."""
+    titles = list(headers)
+    if any(is_kind(title, Header.OF_APPLICANTS) for title in titles):
+        return False
+    by_age_alone = {attribute_kind(title) for title in titles} - {None} == {"age"}
+    return by_age_alone or any(is_kind(title, Header.OF_EMPLOYEES, Header.BIRTH) for title in titles)
+
+
+@_cached
+def attribute_kind(header: str) -> str | None:
+    """One of sex, race, age and other, or "group" for a header that says only that it names groups."""
+    text = re.sub(r" (?:category|categories|status|name|code|desc|description)$", "", _about_people(header))
+    return next((kind for kind, pattern in _ATTRIBUTES.items() if re.fullmatch(pattern, text)), None)
+
+
+def confusion_cell(header: str) -> str | None:
+    return next((name for name, pattern in _CONFUSION.items() if re.fullmatch(pattern, _core(header))), None)
+
+
+@_cached
+def familiarity(text: str) -> int:
+    """How much a cell looks like a header. Attribute names count most, since values seldom look like them."""
+    if attribute_kind(text):
+        return 3
+    is_count = stage_rank(text) is not None or is_adverse(text) or confusion_cell(text) is not None
+    return int(is_count or is_kind(text, Header.ATTRIBUTE, Header.OUTCOME, Header.STAGE, Header.ID))

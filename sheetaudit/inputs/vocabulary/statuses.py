@@ -1,0 +1,151 @@
+"""What a value says of a person's outcome. A verdict is certain enough to count by; a hint, only to ask."""
+
+import re
+from collections.abc import Mapping
+from enum import Enum, IntEnum
+from functools import lru_cache
+
+from sheetaudit.inputs.vocabulary.dates import A_DATE, looks_like_date
+from sheetaudit.model.text import fold, words
+
+
+class Verdict(Enum):
+    YES = r"yes|y|true|t|x|1|1 0+"
+    NO = r"no|n|false|f|0|0 0+"
+    FAVORABLE = (
+        r"hired?|selected|offer(?:ed| made| extended| accepted)?|accepted(?: offer)?|approved|pass|passed"
+        r"|promoted|admitted|admit|advanced?|short ?listed|retained|successful|screened(?: in)?|interviewed|recommended"
+        r"|not (?:rejected|terminated|laid off)|employed|kept|stayed|moved? forward"
+    )
+    UNFAVORABLE = (
+        r"reject(?:ed|ion)?|not (?:hired|selected|offered|approved|promoted|admitted|advanced|short ?listed"
+        r"|retained|successful|recommended|passed|screened|interviewed)|no (?:hire|offer)|denied|deny|fail|failed"
+        r"|unsuccessful|terminated|laid off|fired|dismissed|disqualified|screened out|turned down|did not pass"
+    )
+    DECLINED_OFFER = (
+        r"(?:candidate |applicant )?(?:offer (?:declined|rejected|refused|turned down)(?: by candidate)?"
+        r"|(?:declined|rejected|refused|turned down) (?:the |job )?offer)"
+    )
+    WITHDRAWN = r"(?:candidate |applicant |application |self )?(?:withdrawn?|withdrew|withdrawal)(?: .*)?"
+    PENDING = (
+        r"pending(?: .*)?|in (?:progress|process|review)|under (?:review|consideration)|on hold|waiting"
+        r"|awaiting .*|no decision(?: yet)?|undecided|tbd|open"
+    )
+    ACTIVE = r"active"
+    BLANK = r"|n a|na|null|nan|nat|blank"
+    DATE = "(?!)"  # told by its form, not its words
+
+
+MARKS = (Verdict.YES, Verdict.NO, Verdict.DATE)  # these take their direction from the header
+WORDS = (Verdict.FAVORABLE, Verdict.UNFAVORABLE)
+UNDECIDED = (Verdict.WITHDRAWN, Verdict.PENDING, Verdict.BLANK)
+
+
+class Hint(IntEnum):
+    """In rising order of what it settles, so that the greatest among an application's rows holds."""
+
+    NONE = 0
+    PASSED = 1
+    UNCLEAR = 2  # no word says this; it is for a status that a file sets apart from its rejections
+    PENDING = 3
+    INELIGIBLE = 4
+    LEFT = 5
+    DECLINED_OFFER = 6
+    LET_GO = 7
+    REJECTED = 8
+    HIRED = 9
+
+
+# The first that matches is taken. DuckDB reads these too.
+_HINTS = {
+    Hint.DECLINED_OFFER: (
+        r"offer (?:was )?(?:declined|refused|rejected|not accepted)|(?:declined|refused|rejected) (?:\w+ "
+        r")?offer"
+    ),
+    Hint.LEFT: r"withdr[ae]w\w*|w ?d(?:rawn)?$|drop(?:ped)? ?(?:out|off)|no ?show|did not (?:show|attend|respond)"
+    r"|no response|unresponsive|(?:not|no longer) (?:interested|available)|lost interest|ghosted|pulled out"
+    r"|(?:took|accepted) (?:an)?other|self select\w*|opted out|abandoned|resign\w*|retired|retirement|quit|voluntary"
+    r"|(?:candidate|applicant) (?:declined|cancel\w*|left)|(?:declined|cancel\w*) by (?:candidate|applicant)",
+    Hint.INELIGIBLE: r"ineligible|not eligible|duplicate|incomplete|cancel+ed|test (?:record|candidate)",
+    Hint.LET_GO: r"terminated|laid off|fired|dismissed",
+    Hint.REJECTED: r"reject\w*|not (?:hired|selected|offered|approved|promoted|admitted|successful|moving forward)"
+    r"|no (?:hire|offer)|denied|fail(?:ed)?|unsuccessful|disqualified|screened out|turned down|rescinded|regret\w*",
+    Hint.PENDING: r"pending|active|in (?:progress|process|review|pipeline)|under (?:review|consideration)|on hold"
+    r"|a?waiting|wait ?list\w*|no decision|undecided|tbd|^open$|^new$|scheduled|ongoing|not (?:yet )?reviewed|^still",
+    Hint.HIRED: r"^(?:hired?|offer accepted|accepted offer|started|onboarded|joined)$",
+    Hint.PASSED: r"^(?:selected|approved|promoted|admitted|accepted|successful|offer(?:ed| made| extended)?)$",
+}
+ANY_HINT = r"(?i)\b(?:" + "|".join(_HINTS.values()) + r")\b"
+_TRUTHS = {
+    Verdict.YES: Verdict.YES.value + r"|qualified|success|successful|good|positive|pass|passed",
+    Verdict.NO: Verdict.NO.value + r"|unqualified|not qualified|failure|unsuccessful|bad|negative|fail|failed",
+    Verdict.BLANK: Verdict.BLANK.value + r"|unknown|not known|pending",
+}
+_SYMBOLS = dict.fromkeys("✓✔✅☑", Verdict.YES) | dict.fromkeys("✗✘❌", Verdict.NO)
+_PLACEHOLDERS = (
+    r"|n a|na|null|nan|none|nil|blank|missing|unknown|unk|tbd|tba|pending|redacted|anonymi[sz]ed|anonymous|deleted"
+    r"|withheld|not (?:available|assigned|applicable)|no id|x{2,}|ref|value"
+)
+
+
+def _meaning(meanings: Mapping[Verdict, str], value: str) -> Verdict | None:
+    plain = fold(value).removesuffix("\ufe0f")
+    if plain in _SYMBOLS:
+        return _SYMBOLS[plain]
+    # Punctuation is dropped below, which would turn -1 into 1 and ? into a blank.
+    if re.fullmatch(r"-\d.*|[^\w-]+", plain):
+        return None
+    return next((meaning for meaning, pattern in meanings.items() if re.fullmatch(pattern, words(value))), None)
+
+
+@lru_cache(maxsize=1 << 16)
+def verdict(value: str) -> Verdict | None:
+    if value == A_DATE or looks_like_date(value):
+        return Verdict.DATE
+    return _meaning({each: each.value for each in Verdict}, value)
+
+
+def truth(value: str) -> Verdict | None:
+    return _meaning(_TRUTHS, value)
+
+
+@lru_cache(maxsize=1 << 16)
+def hint(value: str) -> Hint:
+    text = words(value)
+    if re.fullmatch(r"not (?:rejected|terminated|laid off|withdrawn|active)", text):
+        return Hint.NONE
+    return next((each for each, pattern in _HINTS.items() if re.search(rf"\b(?:{pattern})\b", text)), Hint.NONE)
+
+
+def gives_a_reason(value: str) -> bool:
+    """For turning someone away."""
+    return (
+        re.search(r"qualifi|\bfit\b|not m(?:ee)?t|better|filled|closed|experience|skills|^declined?$", words(value))
+        is not None
+    )
+
+
+def is_relative(value: str) -> bool:
+    """Whether a word is good or bad only by what was approved or selected."""
+    return re.fullmatch(r"(?:not )?(?:selected|approved|recommended|accepted)|denied|deny", words(value)) is not None
+
+
+def is_usual(value: str) -> bool:
+    """Whether the whole value is on a list, so that it cannot be about one person."""
+    found = verdict(value)
+    if found in (Verdict.WITHDRAWN, Verdict.PENDING):
+        return len(words(value).split()) <= 2
+    return found is not None and (found is not Verdict.DATE or value == A_DATE)
+
+
+def negates(value: str, other: str) -> bool:
+    return words(value) in (f"not {words(other)}", f"non {words(other)}", f"un{words(other)}")
+
+
+def is_placeholder(identifier: str) -> bool:
+    return re.fullmatch(_PLACEHOLDERS, words(identifier)) is not None
+
+
+def is_mangled(identifier: str) -> bool:
+    """A spreadsheet shows a long number as 1.23E+11, and saves only that."""
+    return re.fullmatch(r"\d(?:[.,]\d{1,9})?E\+\d\d", identifier.strip(), re.IGNORECASE) is not None
