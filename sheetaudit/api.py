@@ -21,32 +21,26 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 
 
-class _ResultTable:
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, audit: "Audit", owner: type) -> "DataFrame":
-        import pandas
-
-        from sheetaudit.results import TABLES
-
-        return pandas.DataFrame(audit.to_dict()[self._name] if audit else [], columns=list(TABLES[self._name]))
-
-
 class Audit:
-    """The results of an audit, and its workbook, which has already been calculated and checked."""
+    """The results of an audit, and its workbook, which has already been calculated and checked.
 
-    impact = _ResultTable()
-    summary = _ResultTable()
-    funnel = _ResultTable()
-    errors = _ResultTable()
-    error_summary = _ResultTable()
-    calibration = _ResultTable()
-    strata = _ResultTable()
-    pooled = _ResultTable()
+    Each table of the JSON is also an attribute, as a DataFrame.
+    """
 
     def __init__(self, built: "Built", inputs: list[Path]):
         self._built, self._inputs = built, inputs
+
+    def __getattr__(self, name: str) -> "DataFrame":
+        from sheetaudit.published import tables
+
+        if name not in tables():
+            raise AttributeError(f"An audit has no {name}. Its tables are {', '.join(tables())}.")
+        import pandas
+
+        return pandas.DataFrame(self._built.tables[name], columns=[each.rstrip("_") for each in tables()[name].fields])
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._built.tables]
 
     @property
     def rows(self) -> dict[str, Any]:

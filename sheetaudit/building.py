@@ -1,18 +1,20 @@
 """From a study to a workbook that has been calculated and checked."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import islice
-from typing import Any
 
-from sheetaudit.comparison import error_cells, mismatches, rows_in_use
+from sheetaudit import published
+from sheetaudit.comparison import Comparison
 from sheetaudit.errors import VerificationError
-from sheetaudit.evaluator import Results, evaluate
+from sheetaudit.evaluator import evaluate
 from sheetaudit.model.study import Study
-from sheetaudit.results import TABLES
 from sheetaudit.sheets import lay_out
+from sheetaudit.trial import type_trial_counts
 from sheetaudit.workbook.engine import Engine
 from sheetaudit.workbook.layout import Book
+from sheetaudit.workbook.manifest import Manifest
+from sheetaudit.workbook.references import Area
 from sheetaudit.workbook.store import with_results
 from sheetaudit.workbook.write import write
 
@@ -21,31 +23,37 @@ from sheetaudit.workbook.write import write
 class Built:
     study: Study
     workbook: bytes
-    tables: dict[str, list[dict[str, Any]]]
+    tables: dict[str, published.Records]
     headline: str
     findings: list[str]  # the most serious first
-    formulas: int
 
 
 def build(study: Study) -> Built:
-    book = lay_out(study)
+    book, manifest = lay_out(study)
     draft = write(book)
     engine = Engine(draft)
     engine.calculate()
-    results = {} if study.blank else evaluate(study)
-    _insist_on_agreement(book, engine, results)
     workbook = with_results(draft, book, engine)
-    headline = str(engine.at(book.names.cells["headline"]))
-    return Built(
-        study, workbook, _tables(study, book, engine, results), headline, _findings(book, engine), book.formula_count
-    )
+    if engine.at(manifest.landmarks["edits"]) != 0:
+        raise VerificationError("The workbook failed its check: it calls its own counts edited. Please report it.")
+    checked = type_trial_counts(study, book, engine) if study.blank else study
+    results = evaluate(checked)
+    comparison = Comparison(manifest, engine, results)
+    _insist_on_agreement(book, manifest, engine, comparison)
+    tables = {
+        name: published.records(table, checked, results, manifest, comparison)
+        for name, table in published.tables().items()
+    }
+    return Built(study, workbook, tables, str(engine.at(book.names.cells["headline"])), _findings(book, engine))
 
 
-def _insist_on_agreement(book: Book, engine: Engine, results: Results) -> None:
-    faults = [str(mismatch) for mismatch in islice(mismatches(book, engine, results), 3)]
-    faults += [f"{cell} gives {engine.at(cell)}" for cell in islice(error_cells(book, engine), 3)]
-    if engine.at(book.names.cells["problems"]) != 0:
-        faults.insert(0, f"its own check says: {engine.at(book.names.cells['overall_check'])}")
+def _insist_on_agreement(book: Book, manifest: Manifest, engine: Engine, comparison: Comparison) -> None:
+    faults = [str(mismatch) for mismatch in islice(comparison.mismatches(), 3)]
+    faults += [f"the evaluator has no {error}, for {claim.area}" for claim, error in comparison.without_counterpart[:3]]
+    faults += [f"{cell} is shown, but is a working" for cell in islice(unclaimed(book), 3)]
+    faults += [f"{cell} gives {engine.at(cell)}" for cell in islice(_error_cells(book, engine), 3)]
+    if engine.at(manifest.landmarks["problems"]) != 0:
+        faults.insert(0, f"its own check says: {engine.at(manifest.landmarks['first_problem'])}")
     if faults:
         raise VerificationError(
             f"The workbook failed its check, so it was not written: {'; '.join(faults)}. "
@@ -53,25 +61,29 @@ def _insist_on_agreement(book: Book, engine: Engine, results: Results) -> None:
         )
 
 
-def _tables(study: Study, book: Book, engine: Engine, results: Results) -> dict[str, list[dict[str, Any]]]:
-    tables: dict[str, list[dict[str, Any]]] = {name: [] for name in TABLES}
-    for (name, attribute, step), records in results.items():
-        if name not in TABLES:
-            continue
-        keys = {"attribute": attribute} | ({"stage": study.counts.process.step(step).name} if step else {})
-        if name == "impact":
-            table = book.results[name, attribute, step]
-            readings = engine.column(table.area("reading"))
-            rows = rows_in_use(table, engine)
-            records = [record | {"reading": readings[row]} for record, row in zip(records, rows, strict=True)]
-        for record in records:
-            whole = keys | record
-            tables[name].append({field: _plain(whole[field]) for field in TABLES[name]})
-    return tables
+def seen_by_readers(book: Book) -> Iterator[Area]:
+    """Every run of formulas on a printed page or behind a chart."""
+    areas = [sheet.printed for sheet in book.sheets]
+    for chart in (chart for sheet in book.sheets for chart in sheet.charts.values()):
+        areas += [chart.categories, *(area for series in chart.series for area in (series.name, series.values))]
+    for sheet in book.sheets:
+        corners = [area.corners for area in areas if area.sheet == sheet.name]
+        for run in sheet.runs:
+            if any(
+                left <= run.left <= right and top < run.top + run.height and run.top <= bottom
+                for top, left, bottom, right in corners
+            ):
+                yield Area(sheet.name, run.top, run.left, run.height)
 
 
-def _plain(value: Any) -> Any:
-    return float(value) if isinstance(value, Fraction) else value
+def unclaimed(book: Book) -> Iterator[Area]:
+    claimed = {claim.area for claim in book.claims}
+    return (area for area in seen_by_readers(book) if area not in claimed)
+
+
+def _error_cells(book: Book, engine: Engine) -> Iterator[Area]:
+    for sheet in book.sheets:
+        yield from (Area(sheet.name, *at) for at in sheet.formulas if engine.is_error(sheet.name, *at))
 
 
 def _findings(book: Book, engine: Engine) -> list[str]:

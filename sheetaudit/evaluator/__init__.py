@@ -1,45 +1,29 @@
 """The method stated a second time, in exact fractions. It shares field names with the formulas, and nothing else."""
 
-from sheetaudit.evaluator.calibration import calibration
-from sheetaudit.evaluator.error_rates import error_rates, error_summary
-from sheetaudit.evaluator.funnel import funnel, multiplied
-from sheetaudit.evaluator.impact import impact, summary
-from sheetaudit.evaluator.strata import pooled, within_strata
-from sheetaudit.evaluator.tallies import Record, roll_up, tally
-from sheetaudit.model.counts import NOT_RECORDED
-from sheetaudit.model.process import END_TO_END
+from sheetaudit.analyses import analyses_of
+from sheetaudit.evaluator import findings, impact
+from sheetaudit.evaluator.records import WHOLE_STUDY, Result, Results
+from sheetaudit.model.decisions import SETTINGS
 from sheetaudit.model.study import Study
-
-# Keyed by (table, attribute, step key), with "" where a part does not apply.
-Results = dict[tuple[str, str, str], list[Record]]
 
 
 def evaluate(study: Study) -> Results:
-    counts, decisions, process = study.counts, study.decisions, study.counts.process
-    results: Results = {}
-    if process.funnel:
-        results["funnel", "", ""] = funnel(process, counts.blocks[0])
-    for attribute in counts.attributes:
-        name, reference = attribute.name, study.references.get(attribute.name)
-        totals = roll_up(attribute, process.measures)
-        unknown = totals.pop(NOT_RECORDED)
-        tables = {}
-        for step in process.steps:
-            table = impact([tally(group, total, step) for group, total in totals.items()], decisions, reference)
-            results["impact", name, step.key] = tables[step.key] = table
-            results["summary", name, step.key] = [summary(table, tally(NOT_RECORDED, unknown, step))]
-        if END_TO_END in tables:
-            steps = [tables[step.key] for step in process.stage_steps]
-            results["multiplied", name, ""] = multiplied(steps, tables[END_TO_END])
-        if process.judged:
-            results["errors", name, ""] = errors = error_rates(totals, tables[process.judged])
-            results["error_summary", name, ""] = [error_summary(errors, tables[process.judged])]
-    for block in counts.blocks_of("bands"):
-        results["calibration", block.keys[0], ""] = calibration(block)
-    for block in counts.blocks_of("strata"):
-        name = block.keys[1]
-        for step in process.steps:
-            strata = within_strata(block, process.measures, step, decisions, study.references.get(name))
-            results["strata", name, step.key] = strata
-            results["pooled", name, step.key] = pooled(strata, results["impact", name, step.key])
+    results = {WHOLE_STUDY: Result(head=_of_the_study(study))}
+    impact.evaluate(study, results)
+    for analysis in analyses_of(study):
+        analysis.evaluator.evaluate(study, results)
+    findings.evaluate(study, results)
     return results
+
+
+def _of_the_study(study: Study) -> dict[str, object]:
+    process, first = study.counts.process, study.counts.blocks[0]
+    entered = [process.measures.index(measure) for measure in process.steps[0].entered]
+    figures: dict[str, object] = {name: getattr(study.decisions, name) for name in SETTINGS}
+    figures |= {f"stage{at}": name for at, name in enumerate(process.stages)}
+    return figures | {
+        "last_stage": process.stages[-1] if process.stages else "",
+        "people": int(sum(row.counts[at] for row in first.rows for at in entered)),
+        "rows_read": study.source.rows_read,
+        "problems": 0,
+    }

@@ -1,42 +1,116 @@
 """The funnel of everyone, and how its steps multiply for each group."""
 
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
-from operator import mul
 
-from sheetaudit.evaluator.tallies import Record, quotient, tally
-from sheetaudit.model.counts import Block
-from sheetaudit.model.process import Process
+from sheetaudit.evaluator.counting import tally
+from sheetaudit.evaluator.impact import Impact
+from sheetaudit.evaluator.records import Finding, Published, Result, Results, quotient
+from sheetaudit.model.process import END_TO_END
+from sheetaudit.model.study import Study
 
 
-def funnel(process: Process, block: Block) -> list[Record]:
+@dataclass
+class Stage:
+    stage: str
+    reached: int
+    base: int | None
+    conversion: Fraction | None
+    yield_: Fraction | None
+    turned_away: int | None
+    withdrawn: int | None
+
+
+@dataclass
+class Widest:
+    widest_stage: str | None
+    widest_base: int | None
+    most_turned_away: int
+    turned_away_elsewhere: int
+
+
+@dataclass
+class StepRatio:
+    step_ratio: Fraction | None
+
+
+@dataclass
+class Multiplied(Finding):
+    product: Fraction | None = None
+    withdrawal_factor: Fraction | None = None
+    steps_flagged: int | None = None
+    pattern: str | None = None
+    flagged_at: str = ""
+
+
+PUBLISHED = (Published("funnel", "funnel", Stage, ()),)
+
+
+def evaluate(study: Study, results: Results) -> None:
+    process = study.counts.process
+    stages = _stages(study)
+    results["funnel", "", ""] = Result(stages, _widest(stages[1:]))
+    for name in (each.name for each in study.counts.attributes if len(process.stages) > 2):
+        steps = {step: results["impact", name, step.key].rows for step in process.stage_steps}
+        overall = results["impact", name, END_TO_END].rows
+        fixed = next((at for at, each in enumerate(overall) if each.group == each.top_group), None)
+        ratios = []
+        for step, rows in steps.items():
+            ratios.append([None if fixed is None else quotient(each.rate, rows[fixed].rate) for each in rows])
+            results["step_ratios", name, step.key] = Result(list(map(StepRatio, ratios[-1])))
+        multiplied = [
+            _multiplied(
+                each,
+                [step[at] for step in ratios],
+                [step.name for step, rows in steps.items() if rows[at].four_fifths == "Flag"],
+            )
+            for at, each in enumerate(overall)
+        ]
+        for at, each in enumerate(multiplied):
+            if each.product is not None and fixed is not None:
+                each.withdrawal_factor = _stayed(list(steps.values()), overall, at) / _stayed(
+                    list(steps.values()), overall, fixed
+                )
+        results["multiplied", name, ""] = Result(multiplied)
+
+
+def _stages(study: Study) -> list[Stage]:
+    process, block = study.counts.process, study.counts.blocks[0]
     totals = {name: int(sum(row.counts[at] for row in block.rows)) for at, name in enumerate(process.measures)}
     first = totals[process.reached[0]]
-    records: list[Record] = [
-        {"stage": process.stages[0], "reached": first, "base": None, "conversion": None}
-        | {"yield": quotient(first, first), "turned_away": None, "withdrawn": None}
-    ]
+    stages = [Stage(process.stages[0], first, None, None, quotient(first, first), None, None)]
     for step in process.stage_steps:
         _, base, reached = tally("", totals, step)
-        records.append(
-            {"stage": step.name, "reached": reached, "base": base, "conversion": quotient(reached, base)}
-            | {"yield": quotient(reached, first), "turned_away": base - reached}
-            | {"withdrawn": sum(totals[measure] for measure in step.withdrawn)}
+        withdrawn = sum(totals[measure] for measure in step.withdrawn)
+        stages.append(
+            Stage(
+                step.name, reached, base, quotient(reached, base), quotient(reached, first), base - reached, withdrawn
+            )
         )
-    return records
+    return stages
 
 
-def multiplied(steps: list[list[Record]], end_to_end: list[Record]) -> list[Record]:
-    """Each group against the one group that is top from end to end."""
-    fixed = next((at for at, record in enumerate(end_to_end) if record["group"] == record["top_group"]), None)
-    records = []
-    for at, overall in enumerate(end_to_end):
-        ratios = [None if fixed is None else quotient(step[at]["rate"], step[fixed]["rate"]) for step in steps]
-        known: list[Fraction] = [ratio for ratio in ratios if ratio is not None]
-        record: Record = {f"step{number}": ratio for number, ratio in enumerate(ratios, 1)}
-        # The workbook multiplies its factors; all that they may come to is the end-to-end ratio.
-        record["product"] = overall["impact_ratio"] if len(known) == len(ratios) else None
-        if len(known) == len(ratios) and all(known):
-            record["withdrawal_factor"] = quotient(overall["impact_ratio"], reduce(mul, known))
-        records.append({"group": overall["group"]} | record)
-    return records
+def _widest(steps: Sequence[Stage]) -> Widest:
+    widest = max(steps, key=lambda step: step.turned_away or 0)
+    most, everyone = widest.turned_away or 0, sum(step.turned_away or 0 for step in steps)
+    return Widest(widest.stage, widest.base, most, everyone - most)
+
+
+def _stayed(steps: Sequence[Sequence[Impact]], overall: Sequence[Impact], at: int) -> Fraction:
+    arrivals = [overall[at].applicants, *(step[at].selected for step in steps[:-1])]
+    return Fraction(math.prod(step[at].applicants for step in steps), math.prod(arrivals))
+
+
+def _multiplied(overall: Impact, ratios: Sequence[Fraction | None], flagged: Sequence[str]) -> Multiplied:
+    record = Multiplied()
+    if overall.impact_ratio is None:
+        return record
+    # The workbook multiplies its factors; all that they may come to is the end-to-end ratio.
+    record.product = None if None in ratios else overall.impact_ratio
+    record.steps_flagged, record.flagged_at = len(flagged), ", ".join(flagged)
+    if (overall.four_fifths == "Flag") != bool(flagged):
+        record.pattern = "hides a step" if flagged else "compounds"
+        record.level, record.sorting_ratio = 1 if overall.too_small else 6, overall.impact_ratio
+    return record

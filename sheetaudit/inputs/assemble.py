@@ -11,7 +11,7 @@ from sheetaudit.inputs.reading.labels import too_many_groups
 from sheetaudit.inputs.reading.selectors import splits, value_key
 from sheetaudit.inputs.vocabulary.groups import sex_of
 from sheetaudit.model import limits
-from sheetaudit.model.counts import CROSS, NOT_RECORDED, Block, BlockKind, Counts, Row, summed
+from sheetaudit.model.counts import CROSS, GROUPS, NOT_RECORDED, STRATA, Block, BlockKind, Counts, Row, summed
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.process import Process
 from sheetaudit.model.study import Note, Source, SourceFile, Study
@@ -21,6 +21,13 @@ from sheetaudit.model.text import fold, words
 class LabeledCounts(NamedTuple):
     labels: Mapping[str, str]  # by attribute, and by the strata's column
     counts: tuple[float, ...]
+
+
+class GridCounts(NamedTuple):
+    """What an analysis needs counted, by attribute and one more key."""
+
+    key: str
+    rows: list[LabeledCounts]
 
 
 @dataclass
@@ -35,10 +42,9 @@ class Tallies:
     by: str | None = None
     separate: bool = False
     orders: dict[str, list[str]] = field(default_factory=dict)  # for people; counts keep the order they are listed in
-    bands: list[LabeledCounts] = field(default_factory=list)  # by attribute and BAND, for calibration
+    grids: dict[BlockKind, GridCounts] = field(default_factory=dict)
 
 
-BAND = "Score band"
 _LEAST_FORMULAS_A_ROW = 20  # of strata; enough to refuse a hopeless grid before it is made
 
 
@@ -51,7 +57,7 @@ def assemble(tallies: Tallies, files: Sequence[SourceFile]) -> Study:
             f"Every row of {name} was left out: {reasons}." if reasons else f"{name} has a header but no rows."
         )
     decisions = tallies.decisions
-    blocks = [_block(tallies, keys, kind) for keys, kind in _needed(tallies)]
+    blocks = [_block(tallies, wanted) for wanted in _needed(tallies)]
     counts = Counts(tallies.process, tuple(tallies.names), tuple(blocks), tallies.separate)
     return study_of(counts, decisions, source)
 
@@ -79,64 +85,73 @@ def _within_limit(name: str, groups: int) -> None:
         raise too_many_groups(name, groups)
 
 
-def _needed(tallies: Tallies) -> list[tuple[tuple[str, ...], BlockKind]]:
-    names, decisions = tallies.names, tallies.decisions
+class _Wanted(NamedTuple):
+    keys: tuple[str, ...]
+    kind: BlockKind = GROUPS
+    others: tuple[str, ...] = ()
+
+
+def _needed(tallies: Tallies) -> list[_Wanted]:
+    names, by = tallies.names, tallies.by
     if tallies.separate:
-        if tallies.by or decisions.intersect:
+        if by or tallies.decisions.intersect:
             raise InputError("Separate tables cannot be crossed or split by stratum. Use --only to audit one part.")
-        return [((name,), "groups") for name in names]
+        return [_Wanted((name,)) for name in names]
+    pairs = _pairs(tallies)
+    needed = list(map(_Wanted, pairs))
+    if by:
+        needed += [_Wanted((by, name), STRATA, (by,)) for name in names]
+    else:
+        needed += [_Wanted((name,)) for name in names if not any(name in pair for pair in pairs)]
+    for kind, grid in tallies.grids.items():
+        needed += [_Wanted((name, grid.key), kind, (grid.key,)) for name in names]
+    return needed
+
+
+def _pairs(tallies: Tallies) -> list[tuple[str, ...]]:
+    names = tallies.names
     by_fold = {fold(name): name for name in names} | {words(name): name for name in names}
     pairs = [tuple(names[:2])] if len(names) > 1 else []
-    # Only a column of dates of birth goes by another name here.
-    pairs += [
-        tuple(by_fold.get(fold(name)) or by_fold.get(words(name), AGE) for name in pair_of(pair, names))
-        for pair in decisions.intersect
-    ]
-    if decisions.ll144:
+    for pair in tallies.decisions.intersect:
+        # Only a column of dates of birth goes by another name here.
+        pairs.append(tuple(by_fold.get(fold(name)) or by_fold.get(words(name), AGE) for name in pair_of(pair, names)))
+    if tallies.decisions.ll144:
         pairs.append(_sex_and_race({name: {row.labels[name] for row in tallies.rows} for name in names}))
-    pairs = [pair for at, pair in enumerate(pairs) if set(pair) not in map(set, pairs[:at])]
-    needed: list[tuple[tuple[str, ...], BlockKind]] = [(pair, "groups") for pair in pairs]
-    if tallies.by:
-        needed += [((tallies.by, name), "strata") for name in names]
-    else:
-        needed += [((name,), "groups") for name in names if not any(name in pair for pair in pairs)]
-    return needed + [((name, BAND), "bands") for name in names if tallies.bands]
+    return [pair for at, pair in enumerate(pairs) if set(pair) not in map(set, pairs[:at])]
 
 
-def _block(tallies: Tallies, keys: tuple[str, ...], kind: BlockKind) -> Block:
-    rows = tallies.bands if kind == "bands" else tallies.rows
+def _block(tallies: Tallies, wanted: _Wanted) -> Block:
+    keys, kind, others = wanted
+    rows = tallies.grids[kind].rows if kind in tallies.grids else tallies.rows
     sums = summed(Row(tuple(labels[key] for key in keys), counts) for labels, counts in rows if keys[0] in labels)
     zeros = (0,) * len(next(iter(sums.values())))
-    listed_rows: Iterable[tuple[str, ...]] = sums
-    if kind != "groups" or tallies.orders:
-        listed_rows = _grid(tallies, keys, kind, sums)
-    if kind == "bands":
-        sums = {row: (*counts[:2], _storable(counts[0], counts[2])) for row, counts in sums.items()}
-    return Block(keys, tuple(Row(row, sums.get(row, zeros)) for row in listed_rows), kind)
+    listed_rows = _combinations(tallies, wanted, sums) if others or tallies.orders else list(sums)
+    return Block(keys, tuple(Row(row, _storable(kind, sums.get(row, zeros))) for row in listed_rows), kind, others)
 
 
-def _storable(people: float, score_total: float) -> float:
-    """The mean of a few scores would give them away. Any other sum differs in its last digits with the rows' order."""
-    return float(f"{score_total:.12g}") if people >= limits.FEW_PEOPLE else 0
+def _storable(kind: BlockKind, counts: tuple[float, ...]) -> tuple[float, ...]:
+    """The sum of a few scores would give them away. Any other differs in its last digits with the rows' order."""
+    if not kind.sums:
+        return counts
+    is_enough = counts[0] >= limits.FEW_PEOPLE
+    sums = {
+        measure: float(f"{count:.12g}") if is_enough else 0
+        for measure, count in zip(kind.measures, counts, strict=True)
+    }
+    return tuple(
+        sums[measure] if measure in kind.sums else count for measure, count in zip(kind.measures, counts, strict=True)
+    )
 
 
-def _grid(
-    tallies: Tallies, keys: Sequence[str], kind: BlockKind, present: Mapping[tuple[str, ...], object]
-) -> list[tuple[str, ...]]:
-    """Every combination, so that there is a cell to type next quarter's count in."""
+def _combinations(tallies: Tallies, wanted: _Wanted, present: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """Every one, so that there is a cell to type next quarter's count in."""
+    keys, kind, _ = wanted
     axes = [tallies.orders.get(key) or list(dict.fromkeys(row.labels[key] for row in tallies.rows)) for key in keys]
-    if kind == "strata":
-        if len(axes[0]) > limits.STRATA:
-            raise too_many_strata(keys[0], len(axes[0]))
-        _within_limit(keys[1], len(axes[1]) - 1)
-        if len(axes[0]) * len(axes[1]) * _LEAST_FORMULAS_A_ROW > limits.FORMULAS:
-            raise InputError(
-                f"{len(axes[0]):,} strata by {len(axes[1])} groups would pass the limit of {limits.FORMULAS:,} "
-                "formulas. Choose a broader column for --by, or audit one part at a time with --only."
-            )
-        return list(product(axes[0], sorted(axes[1], key=NOT_RECORDED.__eq__)))
     named = [[label for label in axis if label != NOT_RECORDED] for axis in axes]
-    if kind == "bands":
+    if kind is STRATA:
+        _refuse_a_hopeless_grid(keys, axes)
+        return list(product(axes[0], sorted(axes[1], key=NOT_RECORDED.__eq__)))
+    if kind is not GROUPS:
         return list(product(*named))
     is_small = len(named[0]) * len(named[-1]) + tallies.decisions.spare <= limits.GROUPS
     places = [{label: at for at, label in enumerate([*axis, NOT_RECORDED])} for axis in named]
@@ -144,6 +159,17 @@ def _grid(
     return sorted(
         rows, key=lambda row: (NOT_RECORDED in row, [place[label] for place, label in zip(places, row, strict=True)])
     )
+
+
+def _refuse_a_hopeless_grid(keys: Sequence[str], axes: Sequence[Sequence[str]]) -> None:
+    if len(axes[0]) > limits.STRATA:
+        raise too_many_strata(keys[0], len(axes[0]))
+    _within_limit(keys[1], len(axes[1]) - 1)
+    if len(axes[0]) * len(axes[1]) * _LEAST_FORMULAS_A_ROW > limits.FORMULAS:
+        raise InputError(
+            f"{len(axes[0]):,} strata by {len(axes[1])} groups would pass the limit of {limits.FORMULAS:,} "
+            "formulas. Choose a broader column for --by, or audit one part at a time with --only."
+        )
 
 
 def too_many_strata(by: str, number: int) -> InputError:

@@ -4,14 +4,38 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from operator import add
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from sheetaudit.model.process import CALIBRATION, Process
+from sheetaudit.model.process import Process
 
 NOT_RECORDED = "Not recorded"
 CROSS = " × "
 
-BlockKind = Literal["groups", "strata", "bands"]
+
+@dataclass(frozen=True)
+class BlockKind:
+    """What a block counts. With no measures of its own it has the process's, and so describes everybody."""
+
+    name: str
+    titles: tuple[tuple[str, str], ...] = ()  # its measures, each with its heading
+    sums: tuple[str, ...] = ()  # those that add up scores, and so are not whole numbers
+    parts: tuple[tuple[str, str], ...] = ()  # a measure, and the one that it cannot exceed
+    within: str = ""  # the process's measure that its first cannot exceed, over all rows
+
+    @property
+    def measures(self) -> tuple[str, ...]:
+        return tuple(measure for measure, _ in self.titles)
+
+
+GROUPS, STRATA = BlockKind("groups"), BlockKind("strata")
+BANDS = BlockKind(
+    "bands",
+    (("people", "People"), ("qualified", "Qualified"), ("score_total", "Sum of scores")),
+    sums=("score_total",),
+    parts=(("qualified", "people"),),
+    within="scored",
+)
+KINDS = {kind.name: kind for kind in (GROUPS, STRATA, BANDS)}
 
 
 class Row(NamedTuple):
@@ -29,18 +53,19 @@ def summed(rows: Iterable[Row]) -> dict[tuple[str, ...], tuple[float, ...]]:
 
 @dataclass(frozen=True)
 class Block:
-    """Counts by one attribute or two, by stratum and attribute, or by attribute and score band.
+    """Counts by one attribute or two, and perhaps by other keys such as the stratum or the score band.
 
-    A block of strata or bands is a full grid, so every stratum lists the same groups in the same order.
+    A block with other keys is a full grid, so every stratum lists the same groups in the same order.
     """
 
     keys: tuple[str, ...]
     rows: tuple[Row, ...]
-    kind: BlockKind = "groups"
+    kind: BlockKind = GROUPS
+    others: tuple[str, ...] = ()  # the keys that are not attributes
 
     @property
     def attributes(self) -> tuple[str, ...]:
-        return {"groups": self.keys, "strata": self.keys[1:], "bands": self.keys[:1]}[self.kind]
+        return tuple(key for key in self.keys if key not in self.others)
 
     def labels(self, key: str) -> list[str]:
         """The labels of one key column, in the order listed."""
@@ -80,15 +105,18 @@ class Counts:
         singles = [
             Attribute((name,), next(block for block in self.blocks if name in block.attributes)) for name in self.names
         ]
-        crossed = [Attribute(block.keys, block) for block in self.blocks if len(block.attributes) == 2]
+        crossed = [Attribute(block.attributes, block) for block in self.blocks if len(block.attributes) == 2]
         return (*singles, *crossed)
 
     def blocks_of(self, kind: BlockKind) -> list[Block]:
         return [block for block in self.blocks if block.kind == kind]
 
     def measures(self, block: Block) -> tuple[str, ...]:
-        return CALIBRATION if block.kind == "bands" else self.process.measures
+        return block.kind.measures or self.process.measures
+
+    def title(self, block: Block, measure: str) -> str:
+        return dict(block.kind.titles).get(measure) or self.process.title(measure)
 
     @property
     def has_grids(self) -> bool:
-        return any(block.kind != "groups" for block in self.blocks)
+        return any(block.others for block in self.blocks)

@@ -6,7 +6,6 @@ from functools import cached_property
 
 END_TO_END = "end"
 CONFUSION = ("tp", "fp", "fn", "tn")
-CALIBRATION = ("people", "qualified", "score_total")
 
 _LOSING_A_JOB = (
     r"termin|termed|laid|lay ?off|\brif|force|fired|dismiss|separat|redund|let go|attrition|discharg|^selected"
@@ -20,9 +19,6 @@ _TITLES = {
     "fp": "FP: selected, not qualified",
     "fn": "FN: not selected, qualified",
     "tn": "TN: not selected, not qualified",
-    "people": "People",
-    "qualified": "Qualified",
-    "score_total": "Sum of scores",
 }
 
 
@@ -100,6 +96,10 @@ class Process:
         if re.match(r"no[nt]? ", loss):
             return "Selected"
         return "Not rejected" if "reject" in loss else f"Not {loss}"
+
+    def heading(self, step: Step) -> str:
+        """What a step's table is called."""
+        return self.favorable if self.adverse and step in self.stage_steps else step.name
 
     def title(self, measure: str) -> str:
         if measure in self.reached:

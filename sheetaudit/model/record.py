@@ -1,12 +1,13 @@
 """The stored format: a study as text in its own workbook, and the bookmarks of the cells that users may change."""
 
+import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 from sheetaudit.errors import InputError
-from sheetaudit.model.counts import Block, Counts, Row
+from sheetaudit.model.counts import KINDS, Block, Counts, Row
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.process import Process
 from sheetaudit.model.study import FORMAT_VERSION, Note, Source, SourceFile, Study, Topic
@@ -23,8 +24,9 @@ LL144_TEXTS = (
     "Source of the data",
     "Explanation of the data",
 )
+RECORD, MANIFEST = "sheetaudit|", "manifest|"
 # Each line is fenced, so that no program trims it or takes it for a formula.
-_OPEN, _CLOSE, _LINE_LENGTH = "sheetaudit|", "|", 8000
+_CLOSE, _LINE_LENGTH = "|", 8000
 
 
 def bookmark(*parts: str | int) -> str:
@@ -35,11 +37,20 @@ def justification_key(attribute: str, group: str) -> str:
     return f"{JUSTIFICATION} for {group} ({attribute})"
 
 
-def is_line(text: object) -> bool:
-    return isinstance(text, str) and text.startswith(_OPEN)
+def fenced(kind: str, text: str) -> list[str]:
+    return [kind + text[at : at + _LINE_LENGTH] + _CLOSE for at in range(0, len(text), _LINE_LENGTH)]
 
 
-def to_lines(study: Study) -> list[str]:
+def unfenced(kind: str, cells: Iterable[object]) -> str:
+    lines = (cell for cell in cells if isinstance(cell, str) and cell.startswith(kind))
+    return "".join(line.removeprefix(kind).removesuffix(_CLOSE) for line in lines)
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def to_text(study: Study) -> str:
     counts = study.counts
     record = {
         "format": FORMAT_VERSION,
@@ -51,33 +62,20 @@ def to_lines(study: Study) -> list[str]:
         "process": asdict(counts.process),
         "names": counts.names,
         "separate": counts.separate,
-        "blocks": [{"keys": block.keys, "kind": block.kind, "rows": block.rows} for block in counts.blocks],
+        "blocks": [vars(block) | {"kind": block.kind.name} for block in counts.blocks],
     }
     # In a cell, _x0041_ would be read as an escaped character.
-    text = json.dumps(record, separators=(",", ":")).replace("_x", "_\\u0078")
-    return [_OPEN + text[at : at + _LINE_LENGTH] + _CLOSE for at in range(0, len(text), _LINE_LENGTH)]
+    return json.dumps(record, separators=(",", ":")).replace("_x", "_\\u0078")
 
 
-def from_lines(lines: Iterable[str]) -> Study:
+def from_text(text: str) -> Study:
     try:
-        record = json.loads("".join(line.removeprefix(_OPEN).removesuffix(_CLOSE) for line in lines))
+        record = json.loads(text)
         if record["format"] > FORMAT_VERSION:
             raise InputError(
                 f"This workbook has format {record['format']}, from a later sheetaudit. Upgrade to read it."
             )
-        blocks = tuple(
-            Block(tuple(block["keys"]), tuple(Row(*map(tuple, row)) for row in block["rows"]), block["kind"])
-            for block in record["blocks"]
-        )
-        process = Process(**record["process"] | {"stages": tuple(record["process"]["stages"])})
-        return Study(
-            Counts(process, tuple(record["names"]), blocks, record["separate"]),
-            Decisions().updated(record["decisions"]),
-            _source(record["source"]),
-            record["references"],
-            tuple(record["ll144"]),
-            blank=record["blank"],
-        )
+        return _study(_from_format_1(record) if record["format"] == 1 else record)
     except (json.JSONDecodeError, KeyError, TypeError):
         raise DamagedRecord(
             f'The record at the foot of the sheet "{RECORD_SHEET}" is missing or damaged. '
@@ -85,10 +83,38 @@ def from_lines(lines: Iterable[str]) -> Study:
         ) from None
 
 
-def _source(stored: dict[str, Any]) -> Source:
-    notes = [Note(Topic(topic), text) for topic, text in stored["notes"]]
-    files = stored.get("files") or [(stored["name"], stored["sha256"])]
-    return Source(tuple(SourceFile(*file) for file in files), stored["rows_read"], stored["left_out"], tuple(notes))
+def _study(record: dict[str, Any]) -> Study:
+    blocks = tuple(
+        Block(
+            tuple(each["keys"]),
+            tuple(Row(*map(tuple, row)) for row in each["rows"]),
+            KINDS[each["kind"]],
+            tuple(each["others"]),
+        )
+        for each in record["blocks"]
+    )
+    process, source = Process(**record["process"] | {"stages": tuple(record["process"]["stages"])}), record["source"]
+    notes = tuple(Note(Topic(topic), text) for topic, text in source["notes"])
+    return Study(
+        Counts(process, tuple(record["names"]), blocks, record["separate"]),
+        Decisions().updated(record["decisions"]),
+        Source(tuple(SourceFile(*file) for file in source["files"]), source["rows_read"], source["left_out"], notes),
+        record["references"],
+        tuple(record["ll144"]),
+        format_version=record["format"],
+        blank=record["blank"],
+    )
+
+
+def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
+    source = record["source"]
+    source["files"] = [(source["name"], source["sha256"])]
+    source["notes"] = [
+        (Topic.MEDIAN if text.startswith("The median of") else topic, text) for topic, text in source["notes"]
+    ]
+    for block in record["blocks"]:
+        block["others"] = {"groups": [], "strata": block["keys"][:1], "bands": block["keys"][1:]}[block["kind"]]
+    return record
 
 
 class DamagedRecord(InputError):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sheetaudit.model.counts import Counts
 from sheetaudit.model.decisions import Decisions
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Topic(StrEnum):
@@ -66,4 +66,5 @@ class Study:
     references: Mapping[str, str] = field(default_factory=dict)  # attribute: the group it is compared with
     ll144: tuple[str, ...] = ()  # the attributes on the Local Law 144 page
     texts: Mapping[str, str] = field(default_factory=dict)  # what users typed in the cells for notes, by cell key
+    format_version: int = FORMAT_VERSION  # of the workbook that it was read from
     blank: bool = False  # a workbook to type into, where rows and last stages may stay empty

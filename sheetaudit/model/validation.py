@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from sheetaudit.errors import quoted
-from sheetaudit.model.counts import NOT_RECORDED, Block, Counts
+from sheetaudit.model.counts import GROUPS, NOT_RECORDED, Block, BlockKind, Counts
 from sheetaudit.model.process import CONFUSION, Process
 
 
@@ -13,12 +13,18 @@ class Impossible(NamedTuple):
     message: str
 
 
-def impossible(process: Process, counts: Mapping[str, float]) -> Impossible | None:
+def impossible(process: Process, counts: Mapping[str, float], kind: BlockKind = GROUPS) -> Impossible | None:
     """The first way in which one row's counts contradict each other."""
-    if "people" in counts:
-        if counts["qualified"] > counts["people"]:
-            return Impossible("qualified", f"Qualified is {counts['qualified']:,}, more than the people in the band")
-        return None
+    for part, whole in kind.parts:
+        if counts[part] > counts[whole]:
+            titles = dict(kind.titles)
+            return Impossible(
+                part, f"{titles[part]} is {counts[part]:,}, more than {titles[whole]} ({counts[whole]:,})"
+            )
+    return None if kind.measures else _impossible_steps(process, counts)
+
+
+def _impossible_steps(process: Process, counts: Mapping[str, float]) -> Impossible | None:
     for step in process.steps:
         entered, passed, withdrawn = (
             sum(counts[measure] for measure in part) for part in (step.entered, step.passed, step.withdrawn)
@@ -40,30 +46,26 @@ def impossible(process: Process, counts: Mapping[str, float]) -> Impossible | No
 
 def disagreements(counts: Counts) -> Iterator[tuple[Block, str]]:
     """Blocks that should describe the same people and do not."""
-    if counts.separate:
-        return
-    process = counts.process
-    sources = {attribute.name: attribute.block for attribute in counts.attributes}
-    everyone = _sums(counts.blocks[0])
-    for block in counts.blocks:
-        if block.kind == "bands":
-            if _sums(block)[0] > everyone[process.measures.index("scored")]:
-                yield block, f"The score bands of {quoted(block.keys[0])} hold more people than were scored"
-            continue
-        pairs = [("everyone", everyone, _sums(block))]
-        for name in block.attributes:
-            if sources[name] is not block:
-                groups = dict.fromkeys(sources[name].labels(name) + block.labels(name))
-                pairs += [
-                    (quoted(group), _sums(sources[name], name, group), _sums(block, name, group))
-                    for group in groups
-                    if group != NOT_RECORDED
-                ]
-        for who, first, second in pairs:
-            for measure, there, here in zip(process.measures, first, second, strict=True):
-                if there != here:
-                    where = f"by {' and '.join(block.keys)}"
-                    yield block, f"{process.title(measure)} for {who} is {here:,} {where}, but {there:,} elsewhere"
+    process, everyone = counts.process, _sums(counts.blocks[0])
+    for block in () if counts.separate else counts.blocks:
+        where = f"by {' and '.join(block.keys)}"
+        if not block.kind.measures:
+            for who, first, second in _same_people(counts, block):
+                for measure, there, here in zip(process.measures, first, second, strict=True):
+                    if there != here:
+                        yield block, f"{process.title(measure)} for {who} is {here:,} {where}, but {there:,} elsewhere"
+        elif block.kind.within and _sums(block)[0] > everyone[process.measures.index(block.kind.within)]:
+            yield block, f"The counts {where} hold more people than {process.title(block.kind.within)} does"
+
+
+def _same_people(counts: Counts, block: Block) -> Iterator[tuple[str, list[float], list[float]]]:
+    yield "everyone", _sums(counts.blocks[0]), _sums(block)
+    for attribute in counts.attributes:
+        name, source = attribute.name, attribute.block
+        if name in block.attributes and source is not block:
+            for group in dict.fromkeys(source.labels(name) + block.labels(name)):
+                if group != NOT_RECORDED:
+                    yield quoted(group), _sums(source, name, group), _sums(block, name, group)
 
 
 def _sums(block: Block, key: str | None = None, label: str | None = None) -> list[float]:

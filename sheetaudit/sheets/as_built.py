@@ -1,49 +1,75 @@
-"""A locked copy of the counts as they were read, and the record from which the workbook can be built again."""
+"""A locked copy of the counts as they were read, and the record and manifest that sheetaudit reads back."""
 
-from sheetaudit.model.record import bookmark, to_lines
-from sheetaudit.sheets.plan import Plan
-from sheetaudit.workbook.fields import Field
-from sheetaudit.workbook.layout import Sheet
+from sheetaudit.model import record
+from sheetaudit.sheets.catalog.phrases import UNDEFINED_WORDS
+from sheetaudit.sheets.plan import Plan, TypedCounts
+from sheetaudit.workbook.fields import Field, workings
+from sheetaudit.workbook.layout import Grid, Sheet
+from sheetaudit.workbook.manifest import Manifest, SheetManifest
 from sheetaudit.workbook.references import Scope
 
 _NAMES_CHANGED = (
     "IF(SUMPRODUCT(--({typed_names}<>{built_names}))>0,"
     '"A locked name on the Counts sheet was changed. Put it back as it is on the As built sheet.","")'
 )
+_LANDMARKS = ("problems", "first_problem", "overall_check", "edits")
 
 
 def place(plan: Plan, sheet: Sheet) -> None:
-    plan.title(
-        sheet, "As built", "The counts as they were read from the source. The first sheet says if any were edited."
-    )
+    about = "The counts as they were read from the source. The first sheet says if any were edited."
+    plan.title(sheet, "As built", about)
+    sheet.printed_rows, sheet.printed_columns = sheet.row, 4
     differences = []
-    for number, (typed, columns, block) in enumerate(plan.typed):
-        sheet.row += typed.header
-        copy = sheet.table(typed.size, header=typed.header)
-        rows = range(typed.top, typed.top + typed.size)
-        values = {item.name: [typed.on.values[row, typed.columns[item.name]] for row in rows] for item in columns}
-        copy.add(
-            [item.but(style=item.style.split()[0], live_label="", width=max(13, item.width)) for item in columns],
-            values,
-        )
-        first, last = columns[0].name, columns[-1].name
-        plan.book.names.cells |= {f"typed{number}": typed.area(first, last), f"built{number}": copy.area(first, last)}
+    for number, typed in enumerate(plan.typed):
+        copy, first, last = _place_copy(plan, sheet, typed), typed.columns[0].name, typed.columns[-1].name
+        plan.book.names.cells |= {
+            f"typed{number}": typed.grid.area(first, last),
+            f"built{number}": copy.area(first, last),
+        }
         differences.append(f"SUMPRODUCT(--({{typed{number}}}<>{{built{number}}}))")
-        if plan.study.counts.has_grids:
-            scope, last = Scope(), columns[len(block.keys) - 1].name
-            scope.cells = {"typed_names": typed.area(first, last), "built_names": copy.area(first, last)}
-            plan.check(f"Names by {' and '.join(block.keys)}", _NAMES_CHANGED, scope)
     sheet.row += 1
-    edits = [Field(f"edits{number}", "Cells edited", formula, "count") for number, formula in enumerate(differences)]
-    top = sheet.row
-    sheet.panel(
-        [item.but(label=f"Cells edited in part {number}") for number, item in enumerate(edits, 1)], plan.book.names
-    )
-    plan.book.names.cells["edited_parts"] = plan.book.names.cells["edits0"]._replace(top=top, height=len(edits))
-    sheet.panel([Field("edits", "Cells edited in all", "SUM({edited_parts})", "count strong")], plan.book.names)
-    sheet.printed_rows = sheet.row
-    sheet.portrait = len(sheet.widths) <= 6
+    parts = [
+        Field(f"edits{at}", f"Cells edited in part {at + 1}", each, "count") for at, each in enumerate(differences)
+    ]
+    sheet.panel(workings(parts), plan.book.names)
+    plan.book.names.cells["edited_parts"] = plan.book.names.cells["edits0"]._replace(height=len(parts))
+    sheet.panel(workings(Field("edits", "Cells edited in all", "SUM({edited_parts})", "count strong")), plan.book.names)
     sheet.heading("For sheetaudit to read back. Do not change it.")
-    for line in to_lines(plan.study):
-        cell = sheet.line(line, "record")
-        plan.book.bookmarks.setdefault(bookmark("record"), cell)
+
+
+def _place_copy(plan: Plan, sheet: Sheet, typed: TypedCounts) -> Grid:
+    grid, columns, block = typed
+    sheet.row += grid.header
+    rows = range(grid.top, grid.top + grid.size)
+    values = {item.name: [grid.on.values[row, grid.columns[item.name]] for row in rows] for item in columns}
+    locked = [item.but(style=item.style.split()[0], live_label="", width=max(13, item.width)) for item in columns]
+    copy = sheet.grid(grid.size, header=grid.header).add(locked, values)
+    if plan.study.counts.has_grids:
+        scope, names = Scope(), (columns[0].name, columns[len(block.keys) - 1].name)
+        scope.cells = {"typed_names": grid.area(*names), "built_names": copy.area(*names)}
+        plan.check(f"Names by {' and '.join(block.keys)}", _NAMES_CHANGED, scope)
+    return copy
+
+
+def place_record(plan: Plan, sheet: Sheet) -> Manifest:
+    """Last of all, since the manifest describes every other cell."""
+    book, text = plan.book, record.to_text(plan.study)
+    manifest = Manifest(
+        [_described(each) for each in book.sheets],
+        book.claims,
+        {name: book.names.cells[name] for name in _LANDMARKS},
+        book.defined,
+        UNDEFINED_WORDS,
+        book.bare,
+        record.digest(text),
+    )
+    for line in [*record.fenced(record.RECORD, text), *record.fenced(record.MANIFEST, manifest.to_text())]:
+        book.bookmarks.setdefault(record.bookmark("record"), sheet.line(line, "record"))
+    return manifest
+
+
+def _described(sheet: Sheet) -> SheetManifest:
+    fixed = {
+        at: value for at, value in sheet.values.items() if value is not None and value != "" and not sheet.is_input(at)
+    }
+    return SheetManifest(sheet.name, sheet.runs, fixed)

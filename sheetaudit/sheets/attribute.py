@@ -2,19 +2,24 @@
 
 from sheetaudit.model.counts import Attribute
 from sheetaudit.model.process import END_TO_END, Step
+from sheetaudit.model.record import RECORD_SHEET
 from sheetaudit.sheets import impact_table
-from sheetaudit.sheets.catalog import checks
-from sheetaudit.sheets.catalog.headline import BASE_TEXT
+from sheetaudit.sheets.catalog import checks, headline
 from sheetaudit.sheets.catalog.impact import NAMED
 from sheetaudit.sheets.plan import HOW_TO_READ, Plan
-from sheetaudit.workbook.fields import Field, Live
+from sheetaudit.workbook.fields import Field, say
 from sheetaudit.workbook.layout import Sheet
 from sheetaudit.workbook.references import Link
 
+# These sheets keep their names, whatever an attribute is called.
+_TAKEN = {name.casefold() for name in ("Summary", "Decisions", "Counts", "Formulas", "Checks", RECORD_SHEET)}
 
-def place(plan: Plan, sheet: Sheet, attribute: Attribute) -> None:
-    plan.title(sheet, attribute.name, "More results and the workings stand to the right of each table.", status=True)
-    plan.contents[sheet.name] = f"Rates, ratios and tests for each group by {attribute.name}."
+
+def place(plan: Plan, attribute: Attribute) -> None:
+    name = attribute.name
+    about = "More results and the workings stand to the right of each table."
+    tab = f"By {name}" if name.casefold() in _TAKEN else name
+    sheet = plan.add_sheet(tab, name, about, f"Rates, ratios and tests for each group by {name}.")
     for step in plan.process.steps:
         _place_step(plan, sheet, attribute, step)
     sheet.row += 1
@@ -24,24 +29,31 @@ def place(plan: Plan, sheet: Sheet, attribute: Attribute) -> None:
 
 def _place_step(plan: Plan, sheet: Sheet, attribute: Attribute, step: Step) -> None:
     totals = plan.totals[attribute.name]
-    group, applicants, selected = impact_table.count_columns(plan, attribute.name, step)
-    passed = checks.passed_of(step, "totals.")
-    group = group.but(formula="{totals.group}", guard='{step_name}<>""' if plan.open_stages else "")
-    if plan.open_stages and step.key == END_TO_END:
-        passed = f"INDEX({{totals.reached0..{plan.process.reached[-1]}}},1,MAX(1,{{stages_used}}))"
-    columns = [
-        group,
-        applicants.but(formula=checks.base_of(step, "totals."), guard=NAMED),
-        selected.but(formula=passed, guard=NAMED),
-    ]
     sheet.section()
     heading_row = sheet.row
     sheet.row += 2
-    table = sheet.table(totals.size, plan.scope_of(attribute.name))
-    table.links["totals"] = Link(totals)
-    impact_table.place(plan, table, attribute.name, step, columns)
-    unknown = Field("not_recorded", "Not recorded", checks.base_of(step, "totals.unknown_"), "count")
-    sheet.panel([unknown], table)
-    for row, (text, style) in enumerate([("{step_name}", "heading"), (BASE_TEXT, "note")], heading_row):
+    grid = impact_table.new_grid(plan, sheet, totals.size, attribute.name, step)
+    grid.links["totals"] = Link(totals)
+    impact_table.fill(plan, grid, attribute.name, step, _counts(plan, attribute, step))
+    more = [Field("not_recorded", "Not recorded", checks.base_of(step, "totals.unknown_"), "count")]
+    if len(plan.process.steps) == 1:
+        impact_table.place_headline(plan, grid, step, headline.THRESHOLD, beside=2)
+    else:
+        more += headline.SPREAD
+    impact_table.place_single_figures(plan, grid, attribute.name, step, more)
+    base = say(headline.BASE, "note", 40).but(guard='{step_name}<>""')
+    for row, line in enumerate([say("{step_name}", "heading", 40), base], heading_row):
         sheet.spans[row, 0] = 0
-        sheet.put((row, 0), Live(text), style, table, length=40)
+        sheet.place((row, 0), line, grid)
+
+
+def _counts(plan: Plan, attribute: Attribute, step: Step) -> list[Field]:
+    group, applicants, selected = impact_table.count_columns(plan, attribute.name, step)
+    passed = checks.passed_of(step, "totals.")
+    if plan.open_stages and step.key == END_TO_END:
+        passed = f"INDEX({{totals.reached0..{plan.process.reached[-1]}}},1,MAX(1,{{stages_used}}))"
+    return [
+        group.but(formula="{totals.group}", guard='{step_name}<>""' if plan.open_stages else ""),
+        applicants.but(formula=checks.base_of(step, "totals."), guard=NAMED),
+        selected.but(formula=passed, guard=NAMED),
+    ]

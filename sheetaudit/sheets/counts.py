@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from sheetaudit.model.counts import NOT_RECORDED, Block, Row
+from sheetaudit.model.counts import GROUPS, NOT_RECORDED, Block, Row
 from sheetaudit.model.record import bookmark
 from sheetaudit.sheets.catalog import checks
-from sheetaudit.sheets.plan import Plan
-from sheetaudit.workbook.fields import Field
-from sheetaudit.workbook.layout import Sheet, Table, Value
+from sheetaudit.sheets.plan import Plan, TypedCounts
+from sheetaudit.workbook.fields import Field, workings
+from sheetaudit.workbook.layout import Grid, Sheet, Value
 
 
 def place(plan: Plan, sheet: Sheet) -> None:
@@ -17,24 +17,25 @@ def place(plan: Plan, sheet: Sheet) -> None:
         about += " Rename the stages, and clear the last names if you have fewer. Leave empty the rows you do not need."
     elif len(study.counts.blocks) > 1 and not study.counts.separate:
         about += " The blocks describe the same people, so change them together."
-    plan.title(sheet, "Counts", about, status=True)
+    plan.title(sheet, "Counts", about)
+    plan.status(sheet)
     plan.contents[sheet.name] = "The counts behind everything. Type new ones here."
     for number, block in enumerate(study.counts.blocks, 1):
         table = _place_block(plan, sheet, block)
         last = study.counts.measures(block)[-1]
         plan.book.bookmarks[bookmark("counts", number)] = table.area("label0", last)
         sheet.printed_columns = max(sheet.printed_columns, table.columns[last] + 1)
-    first = plan.block_table(study.counts.blocks[0])
+    first = plan.grid_of(study.counts.blocks[0])
     if plan.process.funnel:
         _make_stage_names_typeable(plan, first)
     sheet.portrait, sheet.fits_typing = sheet.printed_columns <= 6, True
     sheet.frozen = (first.top if len(study.counts.blocks) == 1 else 3, 0)
 
 
-def _place_block(plan: Plan, sheet: Sheet, block: Block) -> Table:
+def _place_block(plan: Plan, sheet: Sheet, block: Block) -> Grid:
     counts = plan.study.counts
     rows = list(block.rows)
-    if block.kind == "groups":
+    if block.kind == GROUPS:
         if not any(NOT_RECORDED in row.labels for row in rows):
             rows.append(Row((NOT_RECORDED,) * len(block.keys), (0,) * len(counts.measures(block))))
         rows = with_spare_rows(plan, rows)
@@ -45,7 +46,7 @@ def _place_block(plan: Plan, sheet: Sheet, block: Block) -> Table:
         Field(f"label{at}", key, style=label_style, width=min(max(longest[at] + 2, 28), 46))
         for at, key in enumerate(block.keys)
     ]
-    numbers = [plan.measure(measure) for measure in counts.measures(block)]
+    numbers = [plan.measure(measure, block.kind) for measure in counts.measures(block)]
     is_first = block is counts.blocks[0]
     numbers = [
         item.but(
@@ -55,18 +56,18 @@ def _place_block(plan: Plan, sheet: Sheet, block: Block) -> Table:
         for item in numbers
     ]
     sheet.heading(f"By {' and '.join(block.keys)}")
-    table = plan.blocks[id(block)] = sheet.table(len(rows))
+    table = plan.blocks[id(block)] = sheet.grid(len(rows))
     table.add([*labels, *numbers], columns_of(plan, rows, [item.name for item in (*labels, *numbers)]))
-    plan.typed.append((table, [*labels, *numbers], block))
+    plan.typed.append(TypedCounts(table, [*labels, *numbers], block))
     # Workings start in one column for all blocks, clear of the widest.
     table.width = max(len(other.keys) + len(counts.measures(other)) for other in counts.blocks) + 1
     add_checks(plan, table, block, [] if counts.has_grids else [item.name for item in labels], "not_groups")
     if len(block.attributes) == 2:
-        table.add([checks.CROSSED], head="workhead")
+        table.add(workings(checks.CROSSED))
     for attribute in counts.attributes:
         if attribute.block is block:
             label = label_column(block, attribute.parts)
-            table.add([checks.numbering(f"number_{label}", label, f"Number: {attribute.name}")], head="workhead")
+            table.add(workings(checks.numbering(f"number_{label}", label, f"Number: {attribute.name}")))
     return table
 
 
@@ -77,7 +78,7 @@ def label_column(block: Block, parts: Sequence[str]) -> str:
 def with_spare_rows(plan: Plan, rows: list[Row]) -> list[Row]:
     """Spare rows go after the last group, above the people with no category."""
     at = max((index + 1 for index, row in enumerate(rows) if NOT_RECORDED not in row.labels), default=0)
-    return rows[:at] + [Row((), ())] * plan.study.decisions.spare + rows[at:]
+    return [*rows[:at], *(Row((), ()) for _ in range(plan.study.decisions.spare)), *rows[at:]]
 
 
 def columns_of(plan: Plan, rows: Sequence[Row], names: Sequence[str]) -> dict[str, list[Value]]:
@@ -85,14 +86,14 @@ def columns_of(plan: Plan, rows: Sequence[Row], names: Sequence[str]) -> dict[st
     return {name: [row[at] if at < len(row) else None for row in cells] for at, name in enumerate(names)}
 
 
-def add_checks(plan: Plan, table: Table, block: Block, labels: Sequence[str], not_groups: str) -> None:
+def add_checks(plan: Plan, table: Grid, block: Block, labels: Sequence[str], not_groups: str) -> None:
     """`labels` are the columns of names that can be typed."""
     measures = plan.study.counts.measures(block)
     first = measures[0] if plan.study.blank else next(iter(table.columns))
     tests = checks.name_checks(labels, measures[-1], not_groups) if labels else []
-    tests += checks.count_checks(first, measures, plan.process, plan.open_stages)
+    tests += checks.count_checks(first, block.kind, plan.process, plan.open_stages)
     tests.append(checks.move_check([next(iter(table.columns)), measures[0], measures[-1]]))
-    table.add([*tests, checks.row_check(tests), checks.FAILING_ROW], head="workhead")
+    table.add(workings(tests, checks.row_check(tests), checks.FAILING_ROW))
     typed = table.area(next(iter(table.columns)), measures[-1])
     table.on.highlight(typed, '${row_check}<>""', "problem", table)
     if table.header:
@@ -100,14 +101,11 @@ def add_checks(plan: Plan, table: Table, block: Block, labels: Sequence[str], no
         table.cells["frame"] = typed._replace(top=typed.top - 1, height=table.size + 2, width=1)
         table.cells["below"] = numbers._replace(top=numbers.top + table.size + has_total, height=1)
         plan.check(f"The table by {' and '.join(block.keys)} is whole", checks.intact(table.size + 2), table)
-    plan.check(
-        f"Counts by {' and '.join(block.keys)}" + ", not recorded" * (not table.header),
-        checks.first_failing_row(table.sheet),
-        table,
-    )
+    about = f"Counts by {' and '.join(block.keys)}"
+    plan.check(about if table.header else f"{about}, not recorded", checks.first_failing_row(table.sheet), table)
 
 
-def _make_stage_names_typeable(plan: Plan, table: Table) -> None:
+def _make_stage_names_typeable(plan: Plan, table: Grid) -> None:
     reached = plan.process.reached
     names = table.area(reached[0], reached[-1])._replace(top=table.top - 1, height=1)
     plan.book.names.cells["stage_names"] = plan.book.bookmarks[bookmark("stages")] = names

@@ -5,7 +5,7 @@ from sheetaudit.model.record import NOTES, bookmark
 from sheetaudit.model.study import FORMAT_VERSION, Topic
 from sheetaudit.model.toml import toml_line
 from sheetaudit.sheets.plan import Plan
-from sheetaudit.workbook.fields import Field, Live
+from sheetaudit.workbook.fields import Field
 from sheetaudit.workbook.layout import Book, Sheet, Value
 from sheetaudit.workbook.references import Area
 
@@ -93,7 +93,7 @@ def _entry(sheet: Sheet, label: str, text: Value, style: str = "text row") -> Ar
     sheet.row += 1
     if isinstance(text, str) and "input" not in style and len(text) > _LONGEST_TEXT:
         text = text[:_LONGEST_TEXT] + "..."
-    return sheet.put((row, 1), text, style, length=180 * ("input" in style))
+    return sheet.put((row, 1), text, style, length=180 if "input" in style else 0)
 
 
 def _place_settings(plan: Plan, sheet: Sheet) -> None:
@@ -102,7 +102,7 @@ def _place_settings(plan: Plan, sheet: Sheet) -> None:
         row, meaning = sheet.row, item.meaning
         sheet.row += 1
         if item.name in book.names.cells:
-            sheet.put((row, 1), Live(f"{{{item.name}}}"), f"{item.style} row")
+            sheet.place((row, 1), Field("", "", f"{{{item.name}}}", f"{item.style} row", result=item.name))
             meaning += " It is set on the first sheet."
         else:
             value = float(getattr(plan.study.decisions, item.name))
@@ -116,19 +116,21 @@ def _place_settings(plan: Plan, sheet: Sheet) -> None:
 
 def _place_rows(plan: Plan, sheet: Sheet) -> None:
     source = plan.study.source
-    rows = [("Rows counted", source.rows_counted, "")]
-    rows += [("Rows left out", number, reason) for reason, number in source.left_out.items()] or [
-        ("Rows left out", 0, "")
-    ]
+    left_out = [("Rows left out", number, reason) for reason, number in source.left_out.items()]
+    rows = [("Rows counted", source.rows_counted, ""), *(left_out or [("Rows left out", 0, "")])]
     plan.book.names.cells["rows_accounted"] = Area(sheet.name, sheet.row, 1, len(rows))
-    read: tuple[str, Value, str] = ("Rows read", Live("SUM({rows_accounted})"), "Rows counted, plus rows left out.")
-    for label, number, reason in [*rows, read]:
-        line = "total" if label == read[0] else "row"
-        for column, (content, style) in enumerate(
-            [(label, "text strong"), (number, "count"), (reason, "text indented")]
-        ):
-            sheet.put((sheet.row, column), content, f"{style} {line}")
-        sheet.row += 1
+    for label, number, reason in rows:
+        _count_of_rows(sheet, label, Field("", "", style="count row"), number, reason)
+    read = Field("rows_read", "", "SUM({rows_accounted})", "count total")
+    _count_of_rows(sheet, "Rows read", read, None, "Rows counted, plus rows left out.")
+
+
+def _count_of_rows(sheet: Sheet, label: str, item: Field, number: int | None, remark: str) -> None:
+    line = item.style.split()[-1]
+    sheet.put((sheet.row, 0), label, f"text strong {line}")
+    sheet.place((sheet.row, 1), item, value=number)
+    sheet.put((sheet.row, 2), remark, f"text indented {line}")
+    sheet.row += 1
 
 
 def _place_notes(plan: Plan, sheet: Sheet) -> None:

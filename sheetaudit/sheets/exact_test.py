@@ -2,16 +2,13 @@
 
 from sheetaudit.sheets.catalog import exact_test as catalog
 from sheetaudit.sheets.plan import Plan
-from sheetaudit.workbook.layout import Sheet
+from sheetaudit.workbook.fields import workings
 from sheetaudit.workbook.references import Link
 
 
-def place(plan: Plan, sheet: Sheet) -> None:
-    plan.title(sheet, "Fisher's exact test", catalog.ABOUT)
-    comparison, *columns = catalog.COLUMNS
+def place(plan: Plan) -> None:
+    sheet = plan.add_workings("Exact test", catalog.ABOUT)
     for number, impact in enumerate(plan.impact.values()):
-        table = sheet.table(impact.size, impact, header=not number)
-        table.add([comparison.but(length=plan.book.label_length + 30), *columns]).add(catalog.WEIGHTS, head="workhead")
-        impact.links["exact"] = Link(table)
-    sheet.printed_columns = len(catalog.COLUMNS)
+        grid = sheet.grid(impact.size, impact, header=not number)
+        impact.links["exact"] = Link(grid.add(workings(catalog.COLUMNS, catalog.WEIGHTS)))
     sheet.frozen = (3, 1)

@@ -18,7 +18,7 @@ def place(book: Book, sheet: Sheet) -> None:
     )
     order = {other.name: at for at, other in enumerate(book.sheets)}
     described = sorted(book.described.values(), key=lambda pair: order[pair[1].sheet])
-    table = sheet.table(len(described)).add(
+    table = sheet.grid(len(described)).add(
         _COLUMNS,
         {
             "label": [item.label for item, _ in described],

@@ -7,7 +7,7 @@ from sheetaudit.model.study import Study
 from sheetaudit.sheets import counts, findings, group_chart, impact_table
 from sheetaudit.sheets.catalog import checks
 from sheetaudit.sheets.catalog.headline import THRESHOLD
-from sheetaudit.sheets.plan import HOW_TO_READ, Plan
+from sheetaudit.sheets.plan import HOW_TO_READ, Plan, TypedCounts
 from sheetaudit.workbook.layout import Sheet
 
 
@@ -39,15 +39,17 @@ def place(plan: Plan, sheet: Sheet) -> None:
     group, *numbers = impact_table.count_columns(plan, name, step)
     typed = [group.but(style="text typed input"), *(item.but(style="count input") for item in numbers)]
     names = [item.name for item in typed]
-    table = sheet.table(len(rows), plan.scope_of(name))
+    table = impact_table.new_grid(plan, sheet, len(rows), name, step)
     threshold = THRESHOLD.but(name="threshold", formula="", style="share" if book.bare else "share input")
-    impact_table.place(plan, table, name, step, typed, counts.columns_of(plan, rows, names), threshold)
+    impact_table.fill(plan, table, name, step, typed, counts.columns_of(plan, rows, names))
+    # The worked example keeps its first six columns clear.
+    impact_table.place_headline(plan, table, step, threshold, beside=impact_table.KEY_COLUMNS - 1)
     book.names.cells["threshold"] = table.cells["threshold"]
     sheet.frozen, sheet.one_page = (1, 1), len(rows) <= 8
 
     sheet.row += 1
     unknown = next((row for row in block.rows if row.labels == (NOT_RECORDED,)), Row((NOT_RECORDED,), (0, 0)))
-    rest = sheet.table(1, header=False)
+    rest = sheet.grid(1, header=False)
     rest.add([group, *typed[1:]], counts.columns_of(plan, [unknown], names))
     sheet.spans[rest.top, 3] = impact_table.KEY_COLUMNS - 3
     sheet.put((rest.top, 3), "People with no category are in no group and no ratio.", "note indented")
@@ -57,7 +59,8 @@ def place(plan: Plan, sheet: Sheet) -> None:
     for part, columns, labels in ((table, typed, ["group"]), (rest, [group, *typed[1:]], [])):
         part.columns |= dict(zip(plan.process.measures, (1, 2), strict=True))
         counts.add_checks(plan, part, block, labels, "not_groups_or_unknown")
-        plan.typed.append((part, columns, block))
+        plan.typed.append(TypedCounts(part, columns, block))
+    impact_table.place_single_figures(plan, table, name, step)
     book.bookmarks[bookmark("counts", 1)] = table.area("group", "selected")
     book.bookmarks[bookmark("counts", 1, "more")] = rest.area("group", "selected")
     if book.bare:
@@ -68,7 +71,7 @@ def place(plan: Plan, sheet: Sheet) -> None:
 def place_findings(plan: Plan, sheet: Sheet) -> None:
     (table,) = plan.impact.values()
     sheet.heading("Findings")
-    status = plan.status(sheet, checks.overall(plan.study.blank, "in the yellow cells above"))
+    status = plan.status(sheet, is_first=True)
     if plan.book.bare:
         sheet.highlight(table.area("rate", "four_fifths"), checks.FAILING, "void", status)
         sheet.highlights.insert(0, sheet.highlights.pop())  # ahead of the red of a flag
@@ -76,4 +79,6 @@ def place_findings(plan: Plan, sheet: Sheet) -> None:
     sheet.chart(group_chart.chart(plan, [table]))
     sheet.line(HOW_TO_READ)
     typing = "Type over the yellow cells and everything follows. More results and the workings stand to the right."
-    sheet.line(typing + " The settings are locked, because the short formulas here rely on them." * plan.book.bare)
+    if plan.book.bare:
+        typing += " The settings are locked, because the short formulas here rely on them."
+    sheet.line(typing)

@@ -7,40 +7,39 @@ from sheetaudit.sheets.catalog import funnel as catalog
 from sheetaudit.sheets.catalog.impact import GROUP
 from sheetaudit.sheets.group_chart import series
 from sheetaudit.sheets.plan import Plan
-from sheetaudit.workbook.fields import Field, Live
+from sheetaudit.workbook.fields import say, workings
 from sheetaudit.workbook.layout import Chart, Sheet, Value, stacked
 from sheetaudit.workbook.references import Link, Scope
+from sheetaudit.workbook.wording import if_any
+
+_FUNNEL = ("funnel", "", "")
 
 
-def place(plan: Plan, sheet: Sheet, multiplies: bool) -> None:
+def place(plan: Plan) -> None:
     process = plan.process
     assumed = " ".join(catalog.ASSUMPTIONS[: 1 if process.withdrawals else 2])
     if plan.study.counts.separate:
         assumed += " These totals are those of the first table."
-    plan.title(sheet, "Funnel", assumed, status=True)
-    plan.contents[sheet.name] = "How many reached each stage, and how the steps multiply."
+    sheet = plan.add_sheet("Funnel", "Funnel", assumed, "How many reached each stage, and how the steps multiply.")
     sheet.row += 1
-    funnel = plan.book.results["funnel", "", ""] = _place_stages(plan, sheet)
-    sheet.line(catalog.WIDEST, scope=funnel)
+    funnel = _place_stages(plan, sheet)
+    plan.workings.row += 1
+    plan.workings.panel(workings(catalog.WIDEST_WORKINGS), funnel)
+    sheet.line(say(catalog.WIDEST, "text strong", 150), scope=funnel)
     sheet.printed_columns = sheet.text_columns = len(funnel.columns)
-    if multiplies:
+    about = "A bar for each stage of the funnel, as long as the number of people who reached it."
+    bars = [series(funnel, "reached")]
+    sheet.chart(Chart("People at each stage", about, funnel.area("stage"), bars, "#,##0", horizontal=True))
+    if len(process.stages) > 2:
         sheet.heading("How the steps multiply")
         sheet.line(catalog.MULTIPLYING)
         for attribute in plan.study.counts.attributes:
             _place_products(plan, sheet, attribute)
 
 
-def chart(plan: Plan) -> Chart:
-    funnel = plan.book.results["funnel", "", ""]
-    about = "A bar for each stage of the funnel, as long as the number of people who reached it."
-    return Chart(
-        "People at each stage", about, funnel.area("stage"), [series(funnel, "reached")], "#,##0", horizontal=True
-    )
-
-
 def _place_stages(plan: Plan, sheet: Sheet) -> Scope:
     process, scope = plan.process, Scope(plan.book.names)
-    scope.links["block"] = Link(plan.block_table(plan.study.counts.blocks[0]))
+    scope.links["block"] = Link(plan.grid_of(plan.study.counts.blocks[0]))
     rows = []
     for index, measure in enumerate(process.reached):
         left = f"SUM({{block.{process.withdrawn[index - 1]}:all}})" if process.withdrawals else "0"
@@ -55,9 +54,13 @@ def _place_stages(plan: Plan, sheet: Sheet) -> Scope:
             *steps,
         ]
         empty: dict[str, list[Value]] = {item.name: [None] for item in columns}
-        rows.append(sheet.table(1, scope, header=not index).add(columns, empty))
+        row = sheet.grid(1, scope, _FUNNEL, header=not index)
+        row.first_record = index
+        rows.append(row.add(columns, empty))
     scope.cells["everyone"] = rows[0].area("reached")
-    return stacked(rows)
+    funnel = stacked(rows)
+    funnel.key = _FUNNEL
+    return funnel
 
 
 def _place_products(plan: Plan, sheet: Sheet, attribute: Attribute) -> None:
@@ -65,15 +68,15 @@ def _place_products(plan: Plan, sheet: Sheet, attribute: Attribute) -> None:
     overall = plan.impact[attribute.name, END_TO_END]
     if attribute is not plan.study.counts.attributes[0]:
         sheet.section()
-    against = '{attribute_name}&IF({top_group}="","",": each rate ÷ that of "&{top_group})'
-    sheet.line(Live(against), "text strong", overall, plan.book.label_length + len(attribute.name) + 25)
-    table = sheet.table(overall.size, overall)
-    table.links = {key: Link(plan.impact[attribute.name, key]) for key in keys} | {"end": Link(overall)}
-    group: Field = GROUP.but(label=attribute.name, formula="{end.group}", length=plan.book.label_length)
-    table.add([group, *map(catalog.step_ratio, keys), *catalog.products(keys, withdrawals)])
-    sheet.printed_columns = max(sheet.printed_columns, table.width)
-    table.width = sheet.printed_columns
-    table.add([*[catalog.stayed(keys)] * withdrawals, catalog.flagged_steps(keys)], head="workhead")
-    impact_table.highlight_flags(table, "overall")
-    plan.book.results["multiplied", attribute.name, ""] = table
-    plan.findings.append((catalog.BOTTOM_LINE, table, table.size))
+    against = ["{attribute_name}", if_any("top_group", ": each rate ÷ that of {top_group}")]
+    sheet.line(say(against, "text strong", plan.book.label_length + len(attribute.name) + 25), scope=overall)
+    grid = sheet.grid_like(overall, ("multiplied", attribute.name, ""))
+    grid.links = {key: Link(plan.impact[attribute.name, key]) for key in keys} | {"end": Link(overall)}
+    grid.add([GROUP.but(label=attribute.name, formula="{end.group}", length=plan.book.label_length)])
+    for key in keys:
+        grid.add([catalog.step_ratio(key)], key=("step_ratios", attribute.name, key))
+    grid.add(catalog.products(keys, withdrawals))
+    grid.width = sheet.printed_columns = max(sheet.printed_columns, grid.width)
+    grid.add([catalog.flagged_steps(keys), *(workings(catalog.stayed(keys)) if withdrawals else ())])
+    impact_table.highlight_flags(grid, "overall")
+    plan.findings.append((catalog.BOTTOM_LINE, grid))

@@ -2,29 +2,34 @@
 
 from collections.abc import Sequence
 
+from sheetaudit.sheets.catalog.impact import COUNTS_IN_WORDS
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.fields import Field
-from sheetaudit.workbook.layout import Chart, Series, Table, stacked
+from sheetaudit.workbook.layout import Chart, Grid, Series, stacked
 from sheetaudit.workbook.references import Scope
 
-THRESHOLD_LINE = Field("line", "Threshold", "{threshold}", "ratio")
+THRESHOLD_LINE = Field("line", "Threshold", "{threshold}", "ratio", result="threshold")
 _COLUMNS = (
-    Field("category", "Chart: group", "{counts_text}"),
-    Field("passes", "OK", "{impact_ratio}", "ratio", guard='AND({problems}=0,{four_fifths}="OK")'),
-    Field("flagged", "Flag", "{impact_ratio}", "ratio", guard='AND({problems}=0,{four_fifths}="Flag")'),
-    THRESHOLD_LINE,
+    Field("category", "Chart: group", wording=COUNTS_IN_WORDS),
+    Field("passing_ratio", "OK", "{impact_ratio}", "ratio", guard='AND({problems}=0,{four_fifths}="OK")'),
+    Field("flagged_ratio", "Flag", "{impact_ratio}", "ratio", guard='AND({problems}=0,{four_fifths}="Flag")'),
 )
 
 
-def chart(plan: Plan, tables: Sequence[Table]) -> Chart:
+def chart(plan: Plan, tables: Sequence[Grid]) -> Chart:
     sheet = plan.workings
     sheet.row += 1
-    data = stacked([sheet.table(table.size, table, header=table is tables[0]).add(_COLUMNS) for table in tables])
+    grids = [sheet.grid_like(table, header=table is tables[0]).add(_COLUMNS) for table in tables]
+    for grid in grids:
+        grid.row_keys = []  # the line runs through rows with no group too
+        grid.add([THRESHOLD_LINE])
+    data = stacked(grids)
+    flagged = series(data, "flagged_ratio")._replace(role="flagged")
     return Chart(
         "Impact ratio by group, against the threshold",
-        "A column for each group's impact ratio, with a dashed line at the threshold. Flagged groups are red.",
+        "A column for each group's impact ratio, with a dashed line at the threshold. Flagged groups are marked.",
         data.area("category"),
-        [series(data, "passes"), series(data, "flagged")._replace(role="flagged"), threshold_line(data)],
+        [series(data, "passing_ratio"), flagged, threshold_line(data)],
         "0.000",
         overlapping=True,
     )

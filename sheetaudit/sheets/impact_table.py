@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from sheetaudit.model.process import Step
+from sheetaudit.model.process import END_TO_END, Step
 from sheetaudit.sheets.catalog import checks, findings, headline
 from sheetaudit.sheets.catalog import impact as catalog
 from sheetaudit.sheets.plan import Plan
-from sheetaudit.workbook.fields import Field, Live
-from sheetaudit.workbook.layout import Sheet, Table, Value
+from sheetaudit.workbook.fields import Field, say, workings
+from sheetaudit.workbook.layout import Grid, Sheet, Value
 
 KEY_COLUMNS = 7  # through the top group's counts: what fits on a first screen
-_PANEL_ROWS, _PANEL_COLUMNS = 8, 6
+_PANEL_COLUMNS = 5
 
 
 def count_columns(plan: Plan, attribute: str, step: Step) -> list[Field]:
@@ -34,69 +34,76 @@ def worded(item: Field, step: Step) -> Field:
     )
 
 
-def place(
+def new_grid(plan: Plan, sheet: Sheet, size: int, attribute: str, step: Step) -> Grid:
+    grid = sheet.grid(size, plan.scope_of(attribute), ("impact", attribute, step.key))
+    plan.impact[attribute, step.key] = grid
+    return grid
+
+
+def fill(
     plan: Plan,
-    table: Table,
+    grid: Grid,
     attribute: str,
     step: Step,
     counts: Sequence[Field],
     values: Mapping[str, Sequence[Value]] = {},
-    threshold: Field = headline.THRESHOLD,
 ) -> None:
-    """Fill `table`, which starts with `counts`, and put its headline figures under it."""
-    sheet, has_reference = table.on, attribute in plan.study.references
-    is_adverse = plan.process.adverse and step in plan.process.stage_steps
-    printed = [*counts, *(worded(item, step) for item in catalog.RESULTS), *catalog.ADVERSE * is_adverse]
-    if not counts[0].formula:
-        label = catalog.READING.label + " (findings and a chart are under the table)" * (table.size > 12)
-        printed[printed.index(catalog.READING)] = catalog.READING_BESIDE_COUNTS.but(label=label)
-    table.add(printed, values)
-    sheet.printed_columns, sheet.text_columns = max(sheet.printed_columns, table.width), KEY_COLUMNS
-    table.add(catalog.MORE_RESULTS)
-    workings = headline.against(has_reference, catalog.WORKINGS)
+    """`counts` are the first three columns, and `values` what is typed in them."""
+    sheet, has_reference = grid.on, attribute in plan.study.references
+    reading = catalog.reading("Reference group" if has_reference else "Top group", is_beside_counts=bool(values))
+    printed = [*counts, *(worded(item, step) for item in catalog.RATIOS), reading, *catalog.TESTS]
+    if plan.process.adverse and step in plan.process.stage_steps:
+        printed += catalog.ADVERSE
+    grid.add_names(printed[0], values.get("group", ())).add(printed[1:], values)
+    sheet.printed_columns, sheet.text_columns = max(sheet.printed_columns, grid.width), KEY_COLUMNS
+    steps = headline.against(has_reference, catalog.WORKINGS)
     if plan.study.blank:
-        workings[workings.index(catalog.STATUS)] = catalog.STATUS_ONCE_TYPED
-    table.add(workings, {"number": range(1, table.size + 1)}, "workhead")
-    table.add_total("All groups", printed)
-    sheet.row += 1
-    top = sheet.row
-    sheet.panel(
-        [threshold, *(worded(item, step) for item in headline.HEADLINE)],
-        table,
-        {"threshold": float(plan.study.decisions.threshold)},
-    )
-    _place_workings(plan, table, step, has_reference, top)
-    # The worked example keeps its first six columns clear.
-    beside = 2 if counts[0].formula else KEY_COLUMNS - 1
-    for name, formula in (headline.BESIDE_WITH_REFERENCE if has_reference else headline.BESIDE).items():
-        at = (table.cells[name].top, beside)
-        sheet.spans[at] = KEY_COLUMNS + 1 - beside
-        names = min(table.size - 2, 8) if name == "groups_flagged" else 2 * (name == "disparate_impact_ratio")
-        sheet.put(at, Live(formula), "note indented", table, names * plan.book.label_length + 50)
-    _highlight(sheet, table, threshold.name)
-    plan.impact[attribute, step.key] = table
-    plan.book.results["impact", attribute, step.key] = plan.book.results["summary", attribute, step.key] = table
-    plan.findings.append((findings.COMPARISON, table, table.size))
-    if has_reference and step == plan.process.steps[0]:
-        plan.check(f"{attribute}: the reference group", checks.REFERENCE, table)
-
-
-def _place_workings(plan: Plan, table: Table, step: Step, has_reference: bool, top: int) -> None:
-    named = '{attribute_name}&", "&{step_name}' if len(plan.process.steps) > 1 else "{attribute_name}"
-    cells = headline.against(has_reference, headline.TABLE_WORKINGS)
-    cells += [Field("step_name", "Step", style="piece"), Field("table_name", "Table", named, "piece")]
-    for start in range(0, len(cells), _PANEL_ROWS):
-        left = table.on.printed_columns + start // _PANEL_ROWS * _PANEL_COLUMNS
-        table.on.panel(cells[start : start + _PANEL_ROWS], table, {"step_name": plan.step_name(step)}, (top, left))
-
-
-def _highlight(sheet: Sheet, table: Table, threshold: str) -> None:
-    highlight_flags(table, "four_fifths")
+        steps[steps.index(catalog.STATUS)] = catalog.STATUS_ONCE_TYPED
+    grid.add([*catalog.MORE_RESULTS, *workings(steps)], {"number": range(1, grid.size + 1)})
+    grid.add_total("All groups", printed)
+    highlight_flags(grid, "four_fifths")
     # Otherwise a flagged 0.7996 would show as 0.800.
-    nearly = f'AND({{four_fifths}}="Flag",ROUND(N({{impact_ratio}}),3)>={{{threshold}}})'
-    sheet.highlight(table.area("impact_ratio"), nearly, "nearly", table)
-    sheet.highlight(table.cells[threshold], f"ROUND({{{threshold}}},2)<>{{{threshold}}}", "fine", table)
+    nearly = 'AND({four_fifths}="Flag",ROUND(N({impact_ratio}),3)>={threshold})'
+    sheet.highlight(grid.area("impact_ratio"), nearly, "nearly", grid)
+    plan.findings.append((findings.COMPARISON, grid))
+    if has_reference and step == plan.process.steps[0]:
+        plan.check(f"{attribute}: the reference group", checks.REFERENCE, grid)
 
 
-def highlight_flags(table: Table, column: str) -> None:
-    table.on.highlight(table.area(column), f'{{{column}}}="Flag"', "flag", table)
+def place_headline(plan: Plan, grid: Grid, step: Step, threshold: Field, beside: int) -> None:
+    """The eight lines of the worked example, with remarks from the column `beside`."""
+    sheet = grid.on
+    sheet.row += 1
+    lines = [threshold, *(worded(item, step) for item in headline.HEADLINE)]
+    sheet.panel(lines, grid, {"threshold": float(plan.study.decisions.threshold)})
+    for name, remark in headline.BESIDE.items():
+        at = (grid.cells[name].top, beside)
+        sheet.spans[at] = KEY_COLUMNS + 1 - beside
+        names = {"groups_flagged": min(grid.size - 2, 8), "disparate_impact_ratio": 2}.get(name, 0)
+        sheet.place(at, say(remark, "note indented", names * plan.book.label_length + 50), grid)
+    is_not_round = f"ROUND({{{threshold.name}}},2)<>{{{threshold.name}}}"
+    sheet.highlight(grid.cells[threshold.name], is_not_round, "fine", grid)
+
+
+def place_single_figures(plan: Plan, grid: Grid, attribute: str, step: Step, more: Sequence[Field] = ()) -> None:
+    """To the right of the table's columns."""
+    cells = [*more, *workings(headline.against(attribute in plan.study.references, headline.TABLE_WORKINGS))]
+    cells += workings(_step_name(plan, step))
+    sheet, rows, row = grid.on, max(grid.size + 2, 4), grid.on.row
+    for number, start in enumerate(range(0, len(cells), rows)):
+        at = (grid.top, grid.width + 1 + number * _PANEL_COLUMNS)
+        sheet.panel(cells[start : start + rows], grid, {"step_name": plan.process.heading(step)}, at)
+    sheet.row = row
+
+
+def _step_name(plan: Plan, step: Step) -> Field:
+    formula = ""
+    if plan.process.funnel and step in plan.process.stage_steps:
+        formula = f'{{stage{plan.process.stage_steps.index(step) + 1}}}&""'
+    elif plan.open_stages and step.key == END_TO_END:
+        formula = f'IF({{stages_used}}>2,"{step.name}","")'
+    return Field("step_name", "Step", formula, "piece")
+
+
+def highlight_flags(grid: Grid, column: str) -> None:
+    grid.on.highlight(grid.area(column), f'{{{column}}}="Flag"', "flag", grid)

@@ -11,6 +11,12 @@ _MOST_LABELS = 16
 
 
 def draw(workbook: Any, chart: Chart) -> Any:
+    drawn = _with_series(workbook, chart)
+    _dress(drawn, chart)
+    return drawn
+
+
+def _with_series(workbook: Any, chart: Chart) -> Any:
     drawn = workbook.add_chart({"type": "bar" if chart.horizontal else "column"})
     bars = [series for series in chart.series if series.role != "line"]
     labeled = chart.categories.height * (1 if chart.overlapping else len(bars)) <= _MOST_LABELS
@@ -28,6 +34,10 @@ def draw(workbook: Any, chart: Chart) -> Any:
             color = styles.RED if series.role == "flagged" else styles.SERIES[number % len(styles.SERIES)]
             look = {"fill": {"color": color}, "gap": 70, "overlap": 100 if chart.overlapping else 0}
             drawn.add_series(data | look | ({"data_labels": labels} if labeled else {}))
+    return drawn
+
+
+def _dress(drawn: Any, chart: Chart) -> None:
     grid = {"visible": True, "line": {"color": styles.PALE}}
     values = {"min": 0, "num_font": _FONT, "num_format": chart.number_format, "major_gridlines": grid}
     values |= {"line": {"none": True}, "visible": not chart.horizontal}
@@ -37,7 +47,6 @@ def draw(workbook: Any, chart: Chart) -> Any:
     drawn.set_title({"name": chart.title, "name_font": _FONT | {"size": 11, "bold": True, "color": styles.NAVY}})
     drawn.set_legend({"position": "bottom", "font": _FONT} if len(chart.series) > 1 else {"none": True})
     drawn.set_chartarea({"border": {"color": styles.RULE}})
-    return drawn
 
 
 def _cells(area: Area) -> str:

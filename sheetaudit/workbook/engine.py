@@ -47,7 +47,7 @@ class Engine:
                 raise Unloadable(str(error)) from error
         self.sheets = {sheet["name"]: at for at, sheet in enumerate(self._model.get_worksheets_properties())}
 
-    def knowing(self, names: dict[str, str]) -> "Engine":
+    def under_names(self, names: dict[str, str]) -> "Engine":
         """The same workbook, whose sheets answer to the keys of `names`."""
         view = copy(self)
         view.sheets = {name: self.sheets[now] for name, now in names.items()}
@@ -79,8 +79,8 @@ class Engine:
         """As the engine parsed it: shared formulas are spelled out, and quotes and prefixes take one form."""
         return self._model.get_cell_formula(self.sheets[sheet], row + 1, column + 1)
 
-    def set(self, sheet: str, row: int, column: int, content: str | float | None, *, formula: bool = False) -> None:
-        where = (self.sheets[sheet], row + 1, column + 1)
+    def set(self, cell: Area, content: str | float | None, *, formula: bool = False) -> None:
+        where = (self.sheets[cell.sheet], cell.top + 1, cell.left + 1)
         if content is None:
             self._model.clear_cell_contents(*where)
         elif not isinstance(content, str):

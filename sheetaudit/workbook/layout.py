@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple
 
 from sheetaudit.errors import InputError
 from sheetaudit.model import limits
-from sheetaudit.workbook.fields import Field, Live
-from sheetaudit.workbook.references import Area, Scope, resolve
+from sheetaudit.workbook.fields import Field, say
+from sheetaudit.workbook.manifest import Claim, Position
+from sheetaudit.workbook.references import Area, Key, Run, Scope, resolve
 
 Value = str | float | None
-Position = tuple[int, int]
 CHART_ROWS = 16
+_HEADER_SIDES = {"text": " left", "piece": " left", "small": " left indented"}
 
 
 class Series(NamedTuple):
@@ -53,6 +54,7 @@ class Sheet:
     frozen: Position = (0, 0)
     filtered: Area | None = None
     values: dict[Position, Value] = field(default_factory=dict)
+    runs: list[Run] = field(default_factory=list)
     formulas: dict[Position, str] = field(default_factory=dict)
     styles: dict[Position, str] = field(default_factory=dict)
     lengths: dict[Position, int] = field(default_factory=dict)
@@ -64,51 +66,56 @@ class Sheet:
     highlights: list[tuple[Pending, str]] = field(default_factory=list)
     pending: list[Pending] = field(default_factory=list)
 
-    def put(self, at: Position, content: Value, style: str, scope: Scope | None = None, length: int = 0) -> Area:
-        area = Area(self.name, *at)
-        self.styles[at] = style
-        if isinstance(content, Live):
-            self.expect(Pending(content, scope or self.book.names, area))
-        else:
-            self.values[at] = content
-            length = max(length, len(content) if isinstance(content, str) else 0)
-        if length:
+    def put(self, at: Position, value: Value, style: str, length: int = 0) -> Area:
+        """A fixed or typed value."""
+        self.styles[at], self.values[at] = style, value
+        if length := max(length, len(value) if isinstance(value, str) else 0):
             self.lengths[at] = length
+        return Area(self.name, *at)
+
+    def fill(self, area: Area, item: Field, scope: Scope, style: str) -> None:
+        """One formula down a column."""
+        cells = [(row, area.left) for row in range(area.top, area.top + area.height)]
+        self.styles.update(dict.fromkeys(cells, style))
+        if item.length:
+            self.lengths.update(dict.fromkeys(cells, item.length))
+        self.pending.append(Pending(item.template(self.book.bare), scope, area))
+        self.book.add_formulas(item, area)
+
+    def place(self, at: Position, item: Field, scope: Scope | None = None, value: Value = None) -> Area:
+        """One cell, which formulas can refer to if the field has a name."""
+        area, scope = Area(self.name, *at), scope or self.book.names
+        if item.is_live:
+            self.fill(area, item, scope, item.style)
+            self.book.claim(item, area, scope)
+        else:
+            self.put(at, value, item.style, item.length)
+        if item.name:
+            scope.cells[item.name] = area
         return area
 
-    def expect(self, pending: Pending) -> None:
-        self.pending.append(pending)
-        self.book.formula_count += pending.area.height
-        if self.book.formula_count > limits.FORMULAS:
-            raise InputError(
-                f"The workbook would need more than {limits.FORMULAS:,} formulas, which is the limit. "
-                "Use fewer strata, groups or stages, or audit one part at a time with --only."
-            )
-
-    def place(self, at: Position, item: Field, scope: Scope, value: Value = None) -> Area:
-        """One named cell."""
-        content = Live(item.template(self.book.bare)) if item.formula else value
-        scope.cells[item.name] = area = self.put(at, content, item.style, scope, item.length)
-        self.book.describe(item, area)
-        return area
-
-    def line(self, content: str | Field, style: str = "note", scope: Scope | None = None, length: int = 0) -> Area:
+    def line(self, content: str | Field, style: str = "note", scope: Scope | None = None) -> Area:
         """Text across the printed width."""
         at = (self.row, 0)
         self.row += 1
         self.spans[at] = 0
-        if isinstance(content, Field):
-            return self.place(at, content, scope or self.book.names)
-        return self.put(at, content, style, scope, length)
+        return self.place(at, content, scope) if isinstance(content, Field) else self.put(at, content, style)
 
     def section(self) -> None:
         """A blank row, after which a page may start."""
         self.row += 1
         self.sections.append(self.row)
 
-    def heading(self, text: str, scope: Scope | None = None) -> None:
+    def heading(self, content: str | Field, scope: Scope | None = None) -> None:
         self.section()
-        self.line(text, "heading", scope)
+        self.line(content.but(style="heading") if isinstance(content, Field) else content, "heading", scope)
+
+    def label(self, at: Position, item: Field, style: str, scope: Scope) -> None:
+        length = len(item.label) + max(0, item.names_in_label * (self.book.label_length - 10))
+        if item.live_label:
+            self.place(at, say(item.live_label, style, length).but(is_working=item.is_working), scope)
+        else:
+            self.put(at, item.label, style, length)
 
     def panel(
         self, fields: Iterable[Field], scope: Scope, values: Mapping[str, Value] = {}, at: Position | None = None
@@ -116,16 +123,22 @@ class Sheet:
         """Labeled cells, one under another. Given `at`, they stand beside other rows, with three columns a label."""
         top, left = at or (self.row, 0)
         for row, item in enumerate(fields, top):
-            label = Live(item.live_label) if item.live_label else item.label
-            length = len(item.label) + max(0, item.names_in_label * (self.book.label_length - 10))
-            self.put((row, left), label, "aside" if at else "text", scope, length)
+            self.label((row, left), item, "aside" if at else "text", scope)
             self.place((row, left + (3 if at else 1)), item, scope, values.get(item.name))
             self.row = max(self.row, row + 1)
 
-    def table(self, size: int, parent: Scope | None = None, *, header: bool = True, run: int = 0) -> "Table":
-        table = Table(self, self.row + header, size, parent or self.book.names, header, run)
+    def grid(self, size: int, parent: Scope | None = None, key: Key | None = None, *, header: bool = True) -> "Grid":
+        """A table whose rows are the records under `key`."""
+        grid = Grid(self, size, parent or self.book.names, key, header)
         self.row += header + size
-        return table
+        return grid
+
+    def grid_like(self, other: "Grid", key: Key | None = None, *, header: bool = True) -> "Grid":
+        """A table with the same rows as another, whose columns it can use."""
+        grid = self.grid(other.size, other, key, header=header)
+        grid.row_keys += other.row_keys
+        grid.named_by = other.named_by
+        return grid
 
     def chart(self, chart: Chart) -> None:
         self.section()
@@ -145,6 +158,10 @@ class Sheet:
     def last_column(self) -> int:
         return (self.printed_columns or max(self.widths, default=0) + 1) - 1
 
+    @property
+    def printed(self) -> Area:
+        return Area(self.name, 0, 0, self.printed_rows or self.row, self.last_column + 1)
+
     def right_edge(self, at: Position) -> int:
         """The last column that a cell covers."""
         span = self.spans.get(at, 1)
@@ -155,88 +172,116 @@ class Sheet:
         return self.text_columns - 1 if self.text_columns else self.last_column
 
 
-class Table(Scope):
-    def __init__(self, sheet: Sheet, top: int, size: int, parent: Scope, header: bool, run: int):
-        super().__init__(parent, sheet.name, top, size, run)
-        self.on, self.header, self.width = sheet, header, 0
+class Grid(Scope):
+    """A table on a sheet."""
 
-    def add(self, fields: Iterable[Field], values: Mapping[str, Sequence[Value]] = {}, head: str = "head") -> "Table":
-        """More columns, to the right. `values` fills those that have no formula."""
-        sheet = self.on
+    def __init__(self, sheet: Sheet, size: int, parent: Scope, key: Key | None, header: bool):
+        super().__init__(parent, key, sheet.name, sheet.row + header, size)
+        self.on, self.header, self.width = sheet, header, 0
+        self.row_keys = [key] if key else []
+        self.named_by: Area | None = None  # where rows may be empty, the column that tells
+        self.first_record = 0
+
+    def add(
+        self, fields: Iterable[Field], values: Mapping[str, Sequence[Value]] = {}, key: Key | None = None
+    ) -> "Grid":
+        """More columns, to the right. `values` fills those that have no formula, and `key` comes before the table's."""
         for item in fields:
-            column = self.columns[item.name] = self.width
-            self.width += 1
-            # A heading of the workings should not make the whole header tall.
-            width = max(item.width, len(item.label) * 0.62 if head == "workhead" else 0)
-            sheet.widths[column] = max(width + 1, sheet.widths.get(column, 0))  # 1 for a gap
-            if self.header:
-                label = Live(item.live_label) if item.live_label else item.label
-                side = {"text": " left", "piece": " left", "small": " left indented"}.get(item.style.split()[0], "")
-                sheet.put((self.top - 1, column), label, head + side, self, len(item.label))
-            cells = [(row, column) for row in range(self.top, self.top + self.size)]
-            style = f"{item.style} row"
-            if item.formula:
-                sheet.styles.update(dict.fromkeys(cells, style))
-                if item.length:
-                    sheet.lengths.update(dict.fromkeys(cells, item.length))
-                sheet.expect(Pending(item.template(sheet.book.bare), self, self.area(item.name)))
-                sheet.book.describe(item, self.area(item.name).cell(0))
+            area = self._add_header(item)
+            if item.is_live:
+                self.on.fill(area, item, self, f"{item.style} row")
+                self.on.book.claim(item, area, self, [key, *self.row_keys] if key else self.row_keys)
             else:
-                for at, value in zip(cells, values[item.name], strict=True):
-                    sheet.put(at, value, style, self, item.length)
+                for row, value in zip(range(self.top, self.top + self.size), values[item.name], strict=True):
+                    self.on.put((row, area.left), value, f"{item.style} row", item.length)
         return self
+
+    def add_names(self, item: Field, values: Sequence[Value] = ()) -> "Grid":
+        """The column that is empty in a row with no group."""
+        self.named_by = Area(self.sheet, self.top, self.width, self.size)
+        return self.add([item], {item.name: values})
+
+    def _add_header(self, item: Field) -> Area:
+        column = self.columns[item.name] = self.width
+        self.width += 1
+        # A heading of the workings should not make the whole header tall.
+        width = max(item.width, len(item.label) * 0.62 if item.is_working else 0)
+        self.on.widths[column] = max(width + 1, self.on.widths.get(column, 0))  # 1 for a gap
+        if self.header:
+            style = ("workhead" if item.is_working else "head") + _HEADER_SIDES.get(item.style.split()[0], "")
+            self.on.label((self.top - 1, column), item, style, self)
+        return Area(self.sheet, self.top, column, self.size)
 
     def add_total(self, label: str, fields: Sequence[Field]) -> None:
         """A row under the table. Its cells are named `total_<column>`."""
         row = self.on.row
         self.on.row += 1
         for item in fields:
-            content = Live(item.total) if item.total else label if item.name == "group" else None
-            area = self.on.put((row, self.columns[item.name]), content, f"{item.style.split()[0]} total", self)
-            self.cells[f"total_{item.name}"] = area
+            total = Field(
+                f"total_{item.name}", "", item.total, f"{item.style.split()[0]} total", is_working=item.is_working
+            )
+            self.on.place((row, self.columns[item.name]), total, self, label if item is fields[0] else None)
 
 
-def stacked(tables: Sequence[Table]) -> Scope:
+def stacked(grids: Sequence[Grid]) -> Scope:
     """Tables that stand one under another with the same columns, as one."""
-    first, last = tables[0], tables[-1]
-    whole = Scope(first.on.book.names, first.sheet, first.top, last.top + last.size - first.top)
+    first, last = grids[0], grids[-1]
+    whole = Scope(first.on.book.names, None, first.sheet, first.top, last.top + last.size - first.top)
     whole.columns = first.columns
     return whole
 
 
 class Book:
-    def __init__(self, title: str, bare: bool, label_length: int):
+    def __init__(self, title: str, bare: bool, label_length: int, key: Key):
         self.title, self.bare, self.label_length = title, bare, label_length
         self.sheets: list[Sheet] = []
-        self.names = Scope()
+        self.names = Scope(None, key)
         self.bookmarks: dict[str, Area] = {}  # defined names, for reading back
-        self.results: dict[tuple[str, str, str], Scope] = {}  # keyed as the evaluator's are
+        self.claims: list[Claim] = []
         self.described: dict[tuple[str, str], tuple[Field, Area]] = {}
         self.formula_count = 0
 
     def add_sheet(self, wanted: str, *, workings: bool = False, portrait: bool = False) -> Sheet:
         """A sheet with the nearest name that Excel allows."""
-        base = "".join("-" if character in '[]:*?/\\!"' else character for character in wanted)
+        base = "".join("-" if character in "[]:*?/\\!\"'" else character for character in wanted)
         taken = {sheet.name.casefold() for sheet in self.sheets} | {"history", ""}
         endings = ("", *(f" {number}" for number in range(2, len(taken) + 2)))
-        names = (_cut(base, 31 - len(ending)).strip("' ") + ending for ending in endings)
-        self.sheets.append(
-            Sheet(self, next(name for name in names if name.casefold() not in taken), workings, portrait)
-        )
+        names = (_cut(base, 31 - len(ending)).strip() + ending for ending in endings)
+        name = next(name for name in names if name.casefold() not in taken)
+        self.sheets.append(Sheet(self, name, workings, portrait))
         return self.sheets[-1]
 
-    def describe(self, item: Field, area: Area) -> None:
-        if item.meaning and item.formula:
-            self.described.setdefault((item.name, item.meaning), (item, area))
+    def add_formulas(self, item: Field, area: Area) -> None:
+        self.formula_count += area.height
+        if self.formula_count > limits.FORMULAS:
+            raise InputError(
+                f"The workbook would need more than {limits.FORMULAS:,} formulas, which is the limit. "
+                "Use fewer strata, groups or stages, or audit one part at a time with --only."
+            )
+        if item.meaning:
+            self.described.setdefault((item.label, item.meaning), (item, area.cell(0)))
+
+    def claim(self, item: Field, area: Area, scope: Scope, row_keys: Sequence[Key] = ()) -> None:
+        if item.is_working:
+            return
+        head_keys = list(dict.fromkeys([*row_keys, *(outer.key for outer in scope.chain() if outer.key)]))
+        claim = Claim(area, item.result or item.name, tuple(row_keys), head_keys, item.wording)
+        if row_keys and isinstance(scope, Grid):
+            claim = claim._replace(names=scope.named_by, first_record=scope.first_record)
+        self.claims.append(claim)
 
     def sheet(self, name: str) -> Sheet:
         return next(sheet for sheet in self.sheets if sheet.name == name)
 
+    @property
+    def defined(self) -> dict[str, Area]:
+        return {name: self.names.cells[cell] for cell, name in self.names.defined.items()}
+
     def resolve(self) -> None:
         for sheet in self.sheets:
-            for template, scope, area in sheet.pending:
-                cells = [(row, area.left) for row in range(area.top, area.top + area.height)]
-                sheet.formulas.update(zip(cells, resolve(template, scope, sheet.name, area.height), strict=True))
+            for pending in sheet.pending:
+                sheet.runs.append(resolve(*pending))
+                sheet.formulas |= sheet.runs[-1].formulas()
             sheet.pending.clear()
 
 

@@ -15,19 +15,18 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from xlsxwriter.utility import quote_sheetname, xl_cell_to_rowcol, xl_col_to_name, xl_range, xl_range_abs
+
+Key = tuple[str, str, str]  # of the evaluator's results: the table, the attribute and the step
 _NAME = re.compile(r"\{(?:(\w+)\.(?!\.))?(\w+)(?:\.\.(\w+))?(?::(\w+))?\}")
-_PLAIN_SHEET_NAME = re.compile(r"[A-Za-z]{4,}")
-
-
-@cache
-def letters(column: int) -> str:
-    return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+_SHIFTS = {None: 0, "previous": -1, "next": 1}
 
 
 @cache
 def sheet_prefix(name: str) -> str:
-    plain = _PLAIN_SHEET_NAME.fullmatch(name) and name.upper() not in ("TRUE", "FALSE")
-    return f"{name}!" if plain else "'" + name.replace("'", "''") + "'!"
+    # XlsxWriter leaves these bare, which engines then take for something else.
+    is_doubtful = not name.isascii() or name.upper() in ("TRUE", "FALSE") or len(name) < 4
+    return "'" + name.replace("'", "''") + "'!" if is_doubtful else f"{quote_sheetname(name)}!"
 
 
 class Area(NamedTuple):
@@ -45,41 +44,42 @@ class Area(NamedTuple):
 
     @property
     def absolute(self) -> str:
-        top, left, bottom, right = self.corners
-        first = f"${letters(left)}${top + 1}"
-        return first if self.height == self.width == 1 else f"{first}:${letters(right)}${bottom + 1}"
+        return str(xl_range_abs(*self.corners))
 
     def __str__(self) -> str:
-        return f"{self.sheet}!{self.absolute.replace('$', '')}"
+        return f"{self.sheet}!{xl_range(*self.corners)}"
 
     def cell(self, row: int, column: int = 0) -> "Area":
         return Area(self.sheet, self.top + row, self.left + column)
 
     @classmethod
     def parse(cls, reference: str) -> "Area | None":
-        found = re.fullmatch(r"=?(?:'(.+)'|([^'!#]+))!\$?([A-Z]+)\$?(\d+)(?::\$?([A-Z]+)\$?(\d+))?", reference)
+        found = re.fullmatch(r"=?(?:'(.+)'|([^'!#]+))!(\$?[A-Z]+\$?\d+)(?::(\$?[A-Z]+\$?\d+))?", reference)
         if not found:
             return None
-        quoted, plain, left, top, right, bottom = found.groups()
-        first, last = (sum((ord(c) - 64) * 26**at for at, c in enumerate(name[::-1])) for name in (left, right or left))
-        sheet = plain or quoted.replace("''", "'")
-        return cls(sheet, int(top) - 1, first - 1, int(bottom or top) - int(top) + 1, last - first + 1)
+        quoted, plain, first, last = found.groups()
+        (top, left), (bottom, right) = xl_cell_to_rowcol(first), xl_cell_to_rowcol(last or first)
+        return cls(plain or quoted.replace("''", "'"), top, left, bottom - top + 1, right - left + 1)
 
 
 class Link(NamedTuple):
     scope: "Scope"
     rows: Sequence[int] | None = None  # for each row here, the row there
+    lengths: Sequence[int] | None = None  # and how many rows from there on `:table` covers
 
 
 class Scope:
-    """Named cells and, for a table, named columns."""
+    """Named cells and, for a table, named columns. `key` says where the evaluator has their values."""
 
-    def __init__(self, parent: "Scope | None" = None, sheet: str = "", top: int = 0, size: int = 1, run: int = 0):
-        self.parent, self.sheet, self.top, self.size = parent, sheet, top, size
-        self.run = run or size  # rows per table, where several tables stack under one header
+    def __init__(
+        self, parent: "Scope | None" = None, key: Key | None = None, sheet: str = "", top: int = 0, size: int = 1
+    ):
+        self.parent, self.key, self.sheet, self.top, self.size = parent, key, sheet, top, size
+        self.run = size  # rows per table, where several tables stack under one header
         self.cells: dict[str, Area] = {}
         self.columns: dict[str, int] = {}
         self.links: dict[str, Link] = {}
+        self.defined: dict[str, str] = {}  # cells that formulas call by a name of the workbook's
 
     def chain(self) -> Iterable["Scope"]:
         scope: Scope | None = self
@@ -91,7 +91,7 @@ class Scope:
         for scope in self.chain():
             if name in scope.columns or name in scope.cells:
                 return scope
-        raise KeyError(name)
+        raise KeyError(f"No column or cell is called {name}.")
 
     def area(self, name: str, last: str | None = None) -> Area:
         owner = self.owner(name)
@@ -101,41 +101,58 @@ class Scope:
         return Area(owner.sheet, owner.top, left, owner.size, owner.columns[last or name] - left + 1)
 
 
-def resolve(template: str, scope: Scope, sheet: str, size: int = 1) -> list[str]:
-    """The formula for each of `size` rows on `sheet`."""
-    slots: list[Sequence[int]] = []
+class Run(NamedTuple):
+    """One formula, filled down a column. Each {} of its pattern takes a row number from the slot of that place."""
 
-    def slot(numbers: Sequence[int]) -> str:
-        slots.append(numbers)
+    top: int
+    left: int
+    height: int
+    pattern: str
+    slots: Sequence[int | Sequence[int]]  # a first row that goes up by one, or every row
+
+    def formulas(self) -> dict[tuple[int, int], str]:
+        rows = [range(slot, slot + self.height) if isinstance(slot, int) else slot for slot in self.slots]
+        texts = map(self.pattern.format, *rows) if rows else [self.pattern.format()] * self.height
+        return {(row, self.left): text for row, text in enumerate(texts, self.top)}
+
+
+def resolve(template: str, scope: Scope, area: Area) -> Run:
+    slots: list[int | Sequence[int]] = []
+    pattern = "=" + _NAME.sub(lambda found: _address(found, scope, area, slots), template)
+    return Run(area.top, area.left, area.height, pattern, slots)
+
+
+def _address(found: re.Match[str], scope: Scope, home: Area, slots: list[int | Sequence[int]]) -> str:
+    alias, name, last, form = found.groups()
+    link = next(outer.links[alias] for outer in scope.chain() if alias in outer.links) if alias else Link(scope)
+    owner = link.scope.owner(name)
+    if name in owner.defined:
+        return owner.defined[name]
+    area = owner.area(name, last)
+    prefix = "" if area.sheet == home.sheet else sheet_prefix(area.sheet).replace("{", "{{").replace("}", "}}")
+    if name in owner.columns and form in ("first", "head"):
+        return prefix + area._replace(top=area.top - (form == "head"), height=1).absolute
+    is_whole = form == "all" or (form == "table" and owner.run == owner.size and link.lengths is None)
+    if name in owner.columns and not is_whole:
+        return prefix + _by_row(area, form, link, owner.run, home.height, slots)
+    # MATCH wants a range, even of one cell.
+    return prefix + (f"{area.absolute}:{area.absolute}" if is_whole and ":" not in area.absolute else area.absolute)
+
+
+def _by_row(area: Area, form: str | None, link: Link, run: int, height: int, slots: list[int | Sequence[int]]) -> str:
+    left, right, first = xl_col_to_name(area.left), xl_col_to_name(area.left + area.width - 1), area.top + 1
+
+    def rows(shift: int) -> str:
+        slots.append(first + shift if link.rows is None else [first + shift + row for row in link.rows])
         return "{}"
 
-    def address(found: re.Match[str]) -> str:
-        alias, name, last, form = found.groups()
-        link = next(outer.links[alias] for outer in scope.chain() if alias in outer.links) if alias else Link(scope)
-        owner = link.scope.owner(name)
-        area = owner.area(name, last)
-        prefix = "" if area.sheet == sheet else sheet_prefix(area.sheet).replace("{", "{{").replace("}", "}}")
-        if name not in owner.columns:
-            # MATCH wants a range, even of one cell.
-            return prefix + area.absolute + f":{area.absolute}" * (form == "all" and area.height == area.width == 1)
-        left, right, first = letters(area.left), letters(area.left + area.width - 1), area.top + 1
-        if form == "all" or (form == "table" and owner.run == owner.size):
-            return f"{prefix}${left}${first}:${right}${area.top + area.height}"
-        if form in ("first", "head"):
-            return prefix + area._replace(top=area.top - (form == "head"), height=1).absolute
-
-        def rows(shift: int = 0) -> str:
-            start = first + shift
-            return slot(range(start, start + size) if link.rows is None else [start + row for row in link.rows])
-
-        if form == "table":
-            starts = [first + row - row % owner.run for row in link.rows or range(size)]
-            return f"{prefix}${left}${slot(starts)}:${right}${slot([start + owner.run - 1 for start in starts])}"
-        if form in ("upto", "above"):
-            shift = -1 if form == "above" else 0
-            return f"{prefix}{left}${first + shift}:{right}{rows(shift)}"
-        shift = {None: 0, "previous": -1, "next": 1}[form]
-        return f"{prefix}{left}{rows(shift)}" + (f":{right}{rows(shift)}" if right != left else "")
-
-    pattern = "=" + _NAME.sub(address, template)
-    return list(map(pattern.format, *slots)) if slots else [pattern.format()] * size
+    if form == "table":
+        starts = [first + row - (0 if link.lengths else row % run) for row in link.rows or range(height)]
+        lengths = link.lengths or [run] * len(starts)
+        slots += [starts, [start + length - 1 for start, length in zip(starts, lengths, strict=True)]]
+        return f"${left}${{}}:${right}${{}}"
+    if form in ("upto", "above"):
+        shift = -1 if form == "above" else 0
+        return f"{left}${first + shift}:{right}{rows(shift)}"
+    cell = f"{left}{rows(_SHIFTS[form])}"
+    return cell if right == left else f"{cell}:{right}{rows(_SHIFTS[form])}"

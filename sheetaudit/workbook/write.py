@@ -9,7 +9,6 @@ import xlsxwriter
 
 from sheetaudit.workbook import charts, geometry, styles
 from sheetaudit.workbook.layout import Book, Sheet
-from sheetaudit.workbook.plain_formulas import PlainFormulaWorksheet
 from sheetaudit.workbook.references import resolve, sheet_prefix
 
 Formats = Callable[[str], Any]
@@ -22,7 +21,7 @@ def write(book: Book) -> bytes:
     workbook = xlsxwriter.Workbook(content, {"in_memory": True})
     workbook.set_properties({"title": book.title, "comments": "Built by sheetaudit"})
     formats = cache(lambda style: workbook.add_format(styles.properties(style)))
-    pages = [workbook.add_worksheet(sheet.name, PlainFormulaWorksheet) for sheet in book.sheets]
+    pages = [workbook.add_worksheet(sheet.name) for sheet in book.sheets]
     for sheet, page in zip(book.sheets, pages, strict=True):
         _write_cells(sheet, page, formats)
         _size(sheet, page)
@@ -30,13 +29,17 @@ def write(book: Book) -> bytes:
         _set_up(sheet, page)
         for (condition, scope, area), style in sheet.highlights:
             look = workbook.add_format(styles.HIGHLIGHTS[style])
-            rule = {"type": "formula", "criteria": resolve(condition, scope, sheet.name)[0], "format": look}
+            rule = {
+                "type": "formula",
+                "criteria": resolve(condition, scope, area.cell(0)).formulas()[area.top, area.left],
+                "format": look,
+            }
             _must(page.conditional_format(*area.corners, rule))
         for row, chart in sheet.charts.items():
             drawn = charts.draw(workbook, chart)
             drawn.set_size(geometry.chart_size(sheet))
             _must(page.insert_chart(row, 0, drawn, {"description": chart.description, "object_position": 2}))
-    for name, area in book.bookmarks.items():
+    for name, area in (book.bookmarks | book.defined).items():
         _must(workbook.define_name(name, f"={sheet_prefix(area.sheet)}{area.absolute}"))
     workbook.close()
     return content.getvalue()
@@ -65,7 +68,8 @@ def _write_cells(sheet: Sheet, page: Any, formats: Formats) -> None:
             _must(page.write_string(*at, value, look))
         else:
             _must(page.write_number(*at, value, look))
-    page.write_plain_formulas(sheet.formulas, lambda at: formats(sheet.styles[at]))
+    for at, formula in sheet.formulas.items():
+        _must(page.write_formula(*at, formula, formats(sheet.styles[at])))
 
 
 def _size(sheet: Sheet, page: Any) -> None:
@@ -105,6 +109,6 @@ def _set_up(sheet: Sheet, page: Any) -> None:
         page.set_landscape()
     page.set_paper(_LETTER_PAPER)
     page.set_margins(*geometry.MARGINS)
-    page.print_area(0, 0, (sheet.printed_rows or sheet.row) - 1, sheet.last_column)
+    page.print_area(*sheet.printed.corners)
     page.fit_to_pages(1, int(sheet.one_page))
-    page.set_footer("&L&8&A" + "&R&8Page &P of &N" * sheet.numbered)
+    page.set_footer("&L&8&A&R&8Page &P of &N" if sheet.numbered else "&L&8&A")

@@ -5,16 +5,18 @@ from collections.abc import Mapping
 from typing import Any
 
 from sheetaudit.errors import InputError
-from sheetaudit.inputs.assemble import BAND, LabeledCounts, Tallies
+from sheetaudit.inputs.assemble import GridCounts, LabeledCounts, Tallies
 from sheetaudit.inputs.people.applications import Applications
 from sheetaudit.inputs.people.described import note_reading
 from sheetaudit.inputs.people.measuring import REPEATED, Measuring
 from sheetaudit.inputs.people.tracing import write_trace
 from sheetaudit.inputs.reading import cohort, privacy
 from sheetaudit.inputs.reading.request import Request
-from sheetaudit.model.counts import NOT_RECORDED, Row, summed
+from sheetaudit.model.counts import BANDS, NOT_RECORDED, Row, summed
 from sheetaudit.model.text import fold
 from sheetaudit.model.validation import impossible
+
+BAND = "Score band"
 
 
 def tally(applications: Applications, given: Request) -> Tallies:
@@ -53,7 +55,9 @@ def _add(tallies: Tallies, measuring: Measuring, kind: Mapping[str, Any]) -> dic
     tallies.rows.append(LabeledCounts(labels, tuple(people * each for each in measuring.counts(kind))))
     if kind.get("band") is not None and kind["truth"] is not None:
         banded = (people, people * kind["truth"], kind["score_total"])
-        tallies.bands.append(LabeledCounts(labels | {BAND: measuring.band_names[kind["band"]]}, banded))
+        tallies.grids.setdefault(BANDS, GridCounts(BAND, [])).rows.append(
+            LabeledCounts(labels | {BAND: measuring.band_names[kind["band"]]}, banded)
+        )
     return left_out
 
 

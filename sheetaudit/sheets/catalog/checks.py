@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sheetaudit.model.counts import CROSS, NOT_RECORDED
+from sheetaudit.model.counts import CROSS, NOT_RECORDED, BlockKind
 from sheetaudit.model.process import Process, Step
-from sheetaudit.sheets.catalog.phrases import counted
 from sheetaudit.workbook.fields import Field
+from sheetaudit.workbook.wording import when
 
 PROBLEM = "Problem"
 FAILING = f'LEFT({{status_line}},{len(PROBLEM)})="{PROBLEM}"'
@@ -57,10 +57,11 @@ def name_checks(labels: Sequence[str], last: str, not_groups: str) -> list[Field
     ]
 
 
-def count_checks(first: str, measures: Sequence[str], process: Process, open_stages: bool) -> list[Field]:
+def count_checks(first: str, kind: BlockKind, process: Process, open_stages: bool) -> list[Field]:
     """`first` is the column from which anything typed makes the row's counts due."""
+    measures = kind.measures or process.measures
     span = f"{{{measures[0]}..{measures[-1]}}}"
-    whole = [measure for measure in measures if measure != "score_total"]
+    whole = [measure for measure in measures if measure not in kind.sums]
     whole_span = f"{{{whole[0]}..{whole[-1]}}}"
     missing, advice = f"COUNT({span})<{len(measures)}", ""
     if open_stages:
@@ -83,7 +84,9 @@ def count_checks(first: str, measures: Sequence[str], process: Process, open_sta
             guard=sound,
         ),
     ]
-    for number, (condition, message) in enumerate(_contradictions(measures, process)):
+    for number, (condition, message) in enumerate(
+        _parts_above_wholes(kind) if kind.measures else _contradictions(process)
+    ):
         formula = f'IF({condition},"{message} ","")'
         checks.append(
             _CHECK.but(name=f"order_check{number}", label="Counts are possible", formula=formula, guard=sound)
@@ -91,9 +94,12 @@ def count_checks(first: str, measures: Sequence[str], process: Process, open_sta
     return checks
 
 
-def _contradictions(measures: Sequence[str], process: Process) -> list[tuple[str, str]]:
-    if "people" in measures:
-        return [("{qualified}>{people}", "More are qualified than are in the band.")]
+def _parts_above_wholes(kind: BlockKind) -> list[tuple[str, str]]:
+    titles = dict(kind.titles)
+    return [(f"{{{part}}}>{{{whole}}}", f"{titles[part]} is above {titles[whole]}.") for part, whole in kind.parts]
+
+
+def _contradictions(process: Process) -> list[tuple[str, str]]:
     found = []
     reached, withdrawn = process.reached, process.withdrawn
     if reached:
@@ -104,7 +110,8 @@ def _contradictions(measures: Sequence[str], process: Process) -> list[tuple[str
             message = f"{process.favorable} is above Applicants."
         found.append((f"SUMPRODUCT(--({rising}))>0" if len(reached) > 2 else rising, message))
     if process.scored:
-        found.append((f"MAX({{above{'..cutoff' * process.cutoff}}})>{{scored}}", "More passed than were scored."))
+        passed = "MAX({above..cutoff})" if process.cutoff else "{above}"
+        found.append((f"{passed}>{{scored}}", "More passed than were scored."))
     if process.judged and process.judged != "confusion":
         step = process.step(process.judged)
         chosen = passed_of(step)
@@ -238,18 +245,23 @@ FIRST_PROBLEM = Field(
 )
 
 
-def overall(blank: bool, where: str) -> Field:
-    sound = '"Checks pass."&IF({edits}>0," The counts were edited since they were read from the source."," The counts'
-    sound += ' are as they were read from the source.")'
-    if blank:
-        sound = f'IF({{anyone}}>0,"Checks pass. The counts were typed in.","Type names and counts {where}.")'
-    more = f'IF({{problems}}>1," ("&{counted("{problems}", "check fails", "checks fail")}&": see Checks.)","")'
+def overall(blank: bool) -> Field:
+    """It speaks of the inputs alone, and must not read like a finding."""
+    possible = "Input check: the counts are possible"
+    unedited = (
+        "Type names and counts in the yellow cells." if blank else f"{possible}, and are as read from the source."
+    )
+    edited = f"{possible}." if blank else f"{possible}, but were edited after they were read from the source."
+    problem = [
+        f"{PROBLEM}. {{first_problem}}",
+        when("problems", {1: ""}, " ({problems:whole} checks fail: see Checks.)"),
+    ]
     return Field(
         "overall_check",
-        "Overall check",
-        f'IF({{problems}}>0,"{PROBLEM}. "&{{first_problem}}&{more},{sound})',
-        "status",
-        "Says whether the counts and settings are possible, and whether the counts were edited.",
+        "Input check",
+        style="status",
+        meaning="Says whether the counts and settings are possible, and whether the counts were edited.",
+        wording=when("problems", {0: when("edits", {0: unedited}, edited)}, problem),
         length=270,
     )
 

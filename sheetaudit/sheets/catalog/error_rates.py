@@ -1,10 +1,10 @@
 """Error rates and calibration."""
 
-from sheetaudit.model.limits import FEW_PEOPLE
-from sheetaudit.sheets.catalog.findings import NO_FINDING, Finding
+from sheetaudit.sheets.catalog.findings import Finding
 from sheetaudit.sheets.catalog.impact import NAMED
-from sheetaudit.sheets.catalog.phrases import CHECK_COUNTS, UNDEFINED, out_of, percent, yes_if
+from sheetaudit.sheets.catalog.phrases import UNDEFINED, out_of, yes_if
 from sheetaudit.workbook.fields import Field
+from sheetaudit.workbook.wording import Wording, if_number, if_yes, when
 
 # No rule sets a line for error rates. This one only decides when a sentence is raised.
 WIDE_SPREAD = 0.1
@@ -49,16 +49,9 @@ RATES = (
         otherwise=f'IF({NAMED},{UNDEFINED},"")',
         width=13,
     ),
-    Field(
-        "thin",
-        "Caution",
-        'MID(IF({tp}+{fn}<{small},"; few qualified","")&IF({fp}+{tn}<{small},"; few unqualified","")'
-        '&IF({set_aside}="yes","; set aside",""),3,99)',
-        "small",
-        "Marks a rate with fewer people behind it than the small-group setting.",
-        guard=NAMED,
-        width=34,
-    ),
+    Field("few_qualified", "Few qualified", yes_if("{tp}+{fn}<{small}"), "word", guard=NAMED),
+    Field("few_unqualified", "Few unqualified", yes_if("{fp}+{tn}<{small}"), "word", guard=NAMED),
+    Field("left_aside", "Set aside", "{set_aside}", "word", result="set_aside"),
 )
 WORKINGS = (
     _eligible("tpr"),
@@ -70,18 +63,6 @@ WORKINGS = (
             f"{{eligible_{rate}}}",
             "percent",
             guard=f"N({{{part}}})+N({{{rest}}})>={{small}}",
-        )
-        for rate, part, rest in _PARTS
-    ),
-    *(
-        Field(
-            f"{rate}_text",
-            f"{rate.upper()}, in words",
-            f'{{group}}&" "&{percent(f"{{{rate}}}")}&" ("&{out_of(f"{{{part}}}", f"{{{part}}}+{{{rest}}}")}'
-            f'&IF({{{part}}}+{{{rest}}}<{{small}},", too few to judge)",")")',
-            "piece",
-            guard=f"ISNUMBER({{{rate}}})",
-            width=50,
         )
         for rate, part, rest in _PARTS
     ),
@@ -136,46 +117,53 @@ SOLID = (
 )
 
 
-def _range_of(rate: str, spread: str, who: str) -> str:
-    rates = f"{{eligible_{rate}:all}}"
-    low, high = (f"INDEX({{{rate}_text:all}},MATCH({end}({rates}),{rates},0))" for end in ("MIN", "MAX"))
-    ends = f'IF({{{spread}}}=0,"the same share in every group","from "&{low}&" to "&{high})'
-    return f'"{who} people selected: "&IF(ISNUMBER({{{spread}}}),{ends},"no two groups to compare")&"."'
+def _end(end: str, extreme: str, rate: str, part: str, rest: str) -> list[Field]:
+    """The group with the lowest or highest rate, and its counts."""
+    rates, name = f"{{eligible_{rate}:all}}", f"{end}_{rate}"
+    row = f"{{{name}_row}}"
+    figures = {
+        "group": f'INDEX({{group:all}},{row})&""',
+        "part": f"INDEX({{{part}:all}},{row})",
+        "base": f"{{{name}_part}}+INDEX({{{rest}:all}},{row})",
+        "rate": f"{extreme}({rates})",
+    }
+    label = f"{end.capitalize()}est {rate.upper()}"
+    return [
+        Field(
+            f"{name}_row", f"{label}: row", f"MATCH({extreme}({rates}),{rates},0)", "index", guard=f"COUNT({rates})>0"
+        ),
+        *(
+            Field(f"{name}_{what}", f"{label}: {what}", each, "general", guard=f"ISNUMBER({row})")
+            for what, each in figures.items()
+        ),
+    ]
+
+
+ENDS = [item for parts in _PARTS for end in (("low", "MIN"), ("high", "MAX")) for item in _end(*end, *parts)]
+
+
+def _range_of(rate: str, spread: str, who: str) -> Wording:
+    low, high = (
+        [f"{{{name}_group}} {{{name}_rate:percent}} (", out_of(f"{name}_part", f"{name}_base"), ")"]
+        for name in (f"low_{rate}", f"high_{rate}")
+    )
+    ends = when(spread, {0: "the same share in every group"}, ["from ", low, " to ", high])
+    return [f" {who} people selected: ", if_number(spread, ends, "no two groups to compare"), "."]
 
 
 UNEVEN_ERRORS = Finding(
-    "Uneven error rates are 8 where no selection rate is flagged, otherwise 6, and 3 if they rest on few people.",
     f"{{uneven}}<>{UNDEFINED}",
     'IF({uneven}="no",0,IF({solid}="no",3,IF({groups_flagged}=0,8,6)))',
     "IF(ISNUMBER({lowest_tpr_ratio}),{lowest_tpr_ratio},1)",
-    (
-        f'IF({{uneven}}="no","{NO_FINDING}. Error rates by ",IF({{groups_flagged}}=0,'
-        '"Selection rates look even, but error rates do not. ","Error rates are uneven too. "))&{attribute_name}&"."',
+    [
+        if_yes(
+            "uneven",
+            when("groups_flagged", {0: "Selection rates look even, but error rates do not"}, "Error rates are uneven"),
+            "No finding. Error rates",
+        ),
+        ", by {attribute_name}.",
         _range_of("tpr", "equal_opportunity_difference", "Qualified"),
         _range_of("fpr", "fpr_difference", "Unqualified"),
-    ),
-)
-
-_HAS_PEOPLE = "AND({problems}=0,N({people})>0)"
-_NO_PEOPLE = f'IF({{problems}}>0,{CHECK_COUNTS},"nobody")'
-CALIBRATION = (
-    Field(
-        "mean_score",
-        "Mean score",
-        "{score_total}/{people}",
-        "ratio",
-        f"The average score of the group's people in this band. None is given for fewer than {FEW_PEOPLE}.",
-        guard=f"AND({{problems}}=0,N({{people}})>={FEW_PEOPLE})",
-        otherwise=f'IF({_HAS_PEOPLE},"too few",{_NO_PEOPLE})',
-    ),
-    Field(
-        "observed_rate",
-        "Share qualified",
-        "{qualified}/{people}",
-        "percent",
-        "The share of them who were qualified. A calibrated score gives every group about the same share in a band.",
-        guard=_HAS_PEOPLE,
-        otherwise=_NO_PEOPLE,
-    ),
-    Field("few", "Caution", '"few people"', "small", guard="AND(N({people})>0,{people}<{small})", width=16),
+        when("solid", {"no": " This rests on too few people to judge."}),
+    ],
 )

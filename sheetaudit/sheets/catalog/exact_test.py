@@ -15,7 +15,7 @@ ABOUT = (
 )
 
 COLUMNS = (
-    Field("comparison", "Comparison", '{table_name}&": "&{group}', guard='{group}<>""', width=46),
+    Field("comparison", "Comparison", '{attribute_name}&", "&{step_name}&": "&{group}', guard='{group}<>""', width=46),
     Field(
         "exact_p",
         "Exact p value",

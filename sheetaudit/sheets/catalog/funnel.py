@@ -1,8 +1,9 @@
 """The funnel of everyone, and how its steps multiply for each group."""
 
 from sheetaudit.sheets.catalog.findings import Finding
-from sheetaudit.sheets.catalog.phrases import CHECK_COUNTS, UNDEFINED, decimal, out_of, whole
+from sheetaudit.sheets.catalog.phrases import CHECK_COUNTS, UNDEFINED, counts_of, out_of
 from sheetaudit.workbook.fields import Field
+from sheetaudit.workbook.wording import when
 
 _IN_USE = 'AND({stage}<>"",{problems}=0)'
 _HAS_BASE = "ISNUMBER({base})"
@@ -19,6 +20,7 @@ YIELD = Field(
     "percent",
     "Those who reached the stage, as a share of the first stage.",
     guard=_IN_USE,
+    result="yield_",
     width=13,
 )
 STEP = (
@@ -44,17 +46,18 @@ STEP = (
 )
 
 _WIDEST = "MATCH(MAX({turned_away:all}),{turned_away:all},0)"
-WIDEST = Field(
-    "widest",
-    "Widest step",
-    f'"The widest step is "&INDEX({{stage:all}},{_WIDEST})&": "'
-    f'&{out_of("MAX({turned_away:all})", f"INDEX({{base:all}},{_WIDEST})")}&" were turned away there, against "'
-    f'&{whole("SUM({turned_away:all})-MAX({turned_away:all})")}&" at all other steps together."',
-    "text strong",
-    "The step that turns away the most people.",
-    guard="MAX({turned_away:all})>0",
-    length=150,
+WIDEST_WORKINGS = (
+    Field("most_turned_away", "Most turned away at a step", "MAX({turned_away:all})", "count"),
+    Field("widest_stage", "That step", f'INDEX({{stage:all}},{_WIDEST})&""', "piece", guard="{most_turned_away}>0"),
+    Field("widest_base", "Its base", f"INDEX({{base:all}},{_WIDEST})", "count", guard="{most_turned_away}>0"),
+    Field("turned_away_elsewhere", "Turned away elsewhere", "SUM({turned_away:all})-{most_turned_away}", "count"),
 )
+_AT_THE_WIDEST = [
+    "The widest step is {widest_stage}: ",
+    out_of("most_turned_away", "widest_base"),
+    " were turned away there, against {turned_away_elsewhere:whole} at all other steps together.",
+]
+WIDEST = when("most_turned_away", {0: ""}, _AT_THE_WIDEST)
 
 
 def step_ratio(key: str) -> Field:
@@ -69,7 +72,8 @@ def step_ratio(key: str) -> Field:
         else "",
         guard=f"COUNT({rate},{{top_row}})=2",
         otherwise=f'IF({rate}="","",{UNDEFINED})',
-        live_label=f"{{{key}.step_name}}",
+        result="step_ratio",
+        live_label=f"{{stage{key.removeprefix('step')}}}",
         width=13,
     )
 
@@ -91,7 +95,7 @@ def products(keys: list[str], withdrawals: bool) -> list[Field]:
     product = Field(
         "product",
         "Product",
-        f"PRODUCT({span})" + "*{withdrawal_factor}" * withdrawals,
+        f"PRODUCT({span})*{{withdrawal_factor}}" if withdrawals else f"PRODUCT({span})",
         "ratio strong",
         "The steps multiplied together, which gives the end-to-end ratio.",
         guard=complete,
@@ -99,9 +103,9 @@ def products(keys: list[str], withdrawals: bool) -> list[Field]:
     )
     flags = "+".join(f'({{{key}.four_fifths}}="Flag")' for key in keys)
     return [
-        *[factor] * withdrawals,
+        *([factor] if withdrawals else []),
         product,
-        Field("overall", "End-to-end check", "{four_fifths}", "word"),
+        Field("overall", "End-to-end check", "{four_fifths}", "word", result="four_fifths"),
         Field("steps_flagged", "Steps flagged", flags, "count", guard="ISNUMBER({impact_ratio})"),
         Field(
             "pattern",
@@ -134,17 +138,18 @@ def flagged_steps(keys: list[str]) -> Field:
 
 
 BOTTOM_LINE = Finding(
-    "A bottom line that hides a step, or steps that compound, is 6; for a small group it is 1.",
     '{pattern}<>""',
     'IF({too_small}="yes",1,6)',
     "{impact_ratio}",
-    (
-        'IF({overall}="Flag","Mild steps compound. ","The bottom line hides a step. ")&{attribute_name}&": "'
-        '&{counts_text}&IF({overall}="Flag"," is flagged"," passes")&" end to end"',
-        'IF({role}="top","as the top group","against "&INDEX({counts_text:all},{top_row})&" with a ratio of "'
-        f'&{decimal("{impact_ratio}", 3)})&IF({{cautions}}="",","," ("&MID({{cautions}},3,99)&"),")',
-        'IF({overall}="Flag","though at no single step","but is flagged at "&{flagged_at})&"."',
-    ),
+    [
+        when("pattern", {"compounds": "Mild steps compound. "}, "The bottom line hides a step. "),
+        counts_of(),
+        when(
+            "pattern",
+            {"compounds": " is flagged end to end, though at no single step."},
+            " passes end to end, but is flagged at {flagged_at}.",
+        ),
+    ],
 )
 ASSUMPTIONS = (
     "The counts must be the same people at every stage: one cohort followed through, not a month's activity.",

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from sheetaudit.sheets.catalog.impact import HAS_TOP, SIZE_IF_REFERENCE, SIZE_IF_TOP
-from sheetaudit.sheets.catalog.phrases import CHECK_COUNTS, UNDEFINED, out_of, setting, whole
+from sheetaudit.sheets.catalog.phrases import CHECK_COUNTS, UNDEFINED, out_of, yes_if
 from sheetaudit.workbook.fields import Field
+from sheetaudit.workbook.wording import Wording, if_any, if_number, when
 
 HAS_LOWEST = "ISNUMBER({lowest_row})"
 NO_VALUE = f'IF({{problems}}>0,{CHECK_COUNTS},IF({{total_applicants}}>0,{UNDEFINED},""))'
@@ -51,6 +52,13 @@ COMPARISONS = Field(
 COMPARISONS_WITH_REFERENCE = COMPARISONS.but(
     formula="MAX(0,{groups}-1)", meaning="Each group is compared with a reference that was fixed beforehand."
 )
+_HAS_RATES = "COUNT({eligible_rate:all})>0"
+
+
+def _group_with(extreme: str) -> str:
+    return f'INDEX({{group:all}},MATCH({extreme}({{eligible_rate:all}}),{{eligible_rate:all}},0))&""'
+
+
 TABLE_WORKINGS = (
     RECORDED,
     GROUPS_LEFT,
@@ -66,6 +74,11 @@ TABLE_WORKINGS = (
         guard="COUNT({rate_if_lowest:all})>0",
     ),
     Field("lowest_group", "Lowest group", 'INDEX({group:all},{lowest_row})&""', "piece", guard=HAS_LOWEST),
+    Field("least_group", "Group with the lowest rate", _group_with("MIN"), "piece", guard=_HAS_RATES),
+    Field("most_group", "Group with the highest rate", _group_with("MAX"), "piece", guard=_HAS_RATES),
+    Field("top_is_small", "Top group is small", yes_if("{top_applicants}<{small}"), "word", guard=HAS_TOP),
+    Field("flagged_aside", "Flagged but set aside", "MID({aside_below:first},3,1900)", "piece"),
+    Field("everyone", "With those not recorded", "{recorded}+N({not_recorded})", "count"),
 )
 
 
@@ -80,12 +93,12 @@ def of_lowest(column: str) -> str:
 
 
 def _about_lowest(name: str, label: str, live_label: str, style: str) -> Field:
-    live = f'IF({HAS_LOWEST},{live_label},"{label}")'
+    live = if_any("lowest_group", live_label, label)
     item = Field(f"lowest_{name}", label, of_lowest(name), style, guard=HAS_LOWEST, otherwise=NO_VALUE)
     return item.but(live_label=live, names_in_label=live_label.count("_group}"))
 
 
-THRESHOLD = Field("threshold_shown", "Threshold (four-fifths)", "{threshold}", "share")
+THRESHOLD = Field("threshold_shown", "Threshold (four-fifths)", "{threshold}", "share", result="threshold")
 # Rows 9 to 15 of the worked example.
 HEADLINE = (
     HIGHEST_RATE,
@@ -110,7 +123,7 @@ HEADLINE = (
     _about_lowest(
         "extra_needed",
         "Extra selections the lowest group needs",
-        f'"Extra selections group "&{{lowest_group}}&" needs for "&{setting("{threshold}")}',
+        "Extra selections group {lowest_group} needs for {threshold:setting}",
         "count",
     ),
     Field(
@@ -125,25 +138,23 @@ HEADLINE = (
     _about_lowest(
         "pooled_rate",
         "Pooled rate, top and lowest groups",
-        '"Pooled rate, groups "&{top_group}&" and "&{lowest_group}',
+        "Pooled rate, groups {top_group} and {lowest_group}",
         "percent2",
     ),
-    _about_lowest("z", "z statistic, top vs lowest", '"z statistic, "&{top_group}&" vs "&{lowest_group}', "decimal"),
+    _about_lowest("z", "z statistic, top vs lowest", "z statistic, {top_group} vs {lowest_group}", "decimal"),
 )
 
-_TOP_TEXT = "INDEX({counts_text:all},{top_row})"
+SPREAD = tuple(item for item in HEADLINE if not item.name.startswith("lowest_"))
 # What stands beside a headline figure, by its name.
-BESIDE = {
-    "disparate_impact_ratio": f'IF({HAS_LOWEST},{of_lowest("counts_text")}&" against "&{_TOP_TEXT}'
-    f'&{of_lowest("cautions")},"")',
-    "groups_flagged": 'IF({flagged_aside:first}="","","Flagged but set aside: "&MID({flagged_aside:first},3,2000))',
-    "lowest_extra_needed": 'IF(N({lowest_extra_needed})>0,"This sizes the gap. It is not a hiring target.","")',
+BESIDE: dict[str, Wording] = {
+    "disparate_impact_ratio": if_number("disparate_impact_ratio", "{least_group} against {most_group}"),
+    "groups_flagged": if_any("flagged_aside", "Flagged but set aside: {flagged_aside}"),
+    "lowest_extra_needed": if_number(
+        "lowest_extra_needed", when("lowest_extra_needed", {0: ""}, "This sizes the gap. It is not a hiring target.")
+    ),
 }
-BESIDE_WITH_REFERENCE = BESIDE | {
-    "disparate_impact_ratio": "IF(ISNUMBER({disparate_impact_ratio}),"
-    'INDEX({counts_text:all},MATCH(MIN({eligible_rate:all}),{eligible_rate:all},0))&" against "&'
-    'INDEX({counts_text:all},MATCH({highest_rate},{eligible_rate:all},0)),"")'
-}
-
-RECORDED_TEXT = f'{out_of("{recorded}", "{recorded}+N({not_recorded})")}&" with "&{{attribute_name}}&" recorded"'
-BASE_TEXT = f'{RECORDED_TEXT}&"; the other "&{whole("N({not_recorded})")}&" are in no group and no ratio."'
+BASE = [
+    out_of("recorded", "everyone"),
+    " have {attribute_name} recorded.",
+    when("not_recorded", {0: ""}, " The other {not_recorded:whole} are in no group and no ratio."),
+]

@@ -1,7 +1,8 @@
 """An impact table's columns. Below, n and s are a group's counts, and m and t the top group's."""
 
-from sheetaudit.sheets.catalog.phrases import CHECK_COUNTS, UNDEFINED, out_of, yes_if
+from sheetaudit.sheets.catalog.phrases import CHECK_COUNTS, UNDEFINED, counts_of, out_of, yes_if
 from sheetaudit.workbook.fields import Field
+from sheetaudit.workbook.wording import if_any, if_yes, when
 
 NAMED = '{group}<>""'
 COMPARED = '{role}="compared"'
@@ -46,27 +47,34 @@ FOUR_FIFTHS = Field(
 TOP_COUNTS = Field(
     "top_counts",
     "Top group's counts",
-    out_of("{top_selected}", "{top_applicants}"),
-    "word",
-    "The other two of the four counts behind the ratio.",
-    guard=COMPARED,
+    style="word",
+    meaning="The other two of the four counts behind the ratio.",
+    wording=when("role", {"compared": out_of("top_selected", "top_applicants")}),
     width=14,
 )
-READING = Field(
-    "reading",
-    "Reading",
-    'IF({role}="top",{top_title},IF({four_fifths}="Flag","Flagged; ","Passes; ")&{evidence})&{cautions}',
-    "small",
-    "The flag, the test and the size of the groups, in words.",
-    guard='{role}<>""',
-    otherwise=(
-        f'IF({{status}}="counted",IF({HAS_TOP},"no ratio: the top group had no selection","no group to compare '
-        f'with"),{{status}})'
+COUNTS_IN_WORDS = when("status", {"counted": counts_of()})
+EVIDENCE = when("evidence", {"none": "could be chance"}, "{evidence} evidence")
+CAUTIONS = [
+    if_yes("one_person_flips", "; one person flips it"),
+    if_yes(
+        "set_aside", "; set aside", if_yes("too_small", "; small group", if_yes("top_is_small", "; small top group"))
     ),
-    width=48,
-    length=110,
-)
-READING_BESIDE_COUNTS = READING.but(otherwise=f'IF({{row_check}}<>"",{{row_check}},{READING.otherwise})')
+]
+
+
+def reading(top: str, is_beside_counts: bool) -> Field:
+    compared = [when("four_fifths", {"Flag": "Flagged; "}, "Passes; "), EVIDENCE]
+    no_ratio = if_any("top_group", "no ratio: the top group had no selection", "no group to compare with")
+    words = when(
+        "role",
+        {"": when("status", {"counted": no_ratio}, "{status}")},
+        [when("role", {"top": top}, compared), CAUTIONS],
+    )
+    about = "The flag, the evidence and the size of the groups, in words."
+    item = Field("reading", "Reading", style="small", meaning=about, wording=words, width=44, length=80)
+    return item.but(guard='{row_check}=""', otherwise="{row_check}") if is_beside_counts else item
+
+
 EXTRA_NEEDED = Field(
     "extra_needed",
     "Short of the line by",
@@ -115,13 +123,9 @@ _Z = Field(
 )
 _INTERVAL = Field("", "", style="ratio", guard="ISNUMBER({log_margin})")
 
-# Printed, after the group's name and counts.
-RESULTS = (
-    RATE,
-    IMPACT_RATIO,
-    FOUR_FIFTHS,
-    TOP_COUNTS,
-    READING,
+# Printed, before and after the reading.
+RATIOS = (RATE, IMPACT_RATIO, FOUR_FIFTHS, TOP_COUNTS)
+TESTS = (
     EXTRA_NEEDED,
     _ONE_PERSON,
     _ONE_PERSON.but(
@@ -170,6 +174,13 @@ SET_ASIDE = Field(
     guard=NAMED,
 )
 MORE_RESULTS = (
+    Field(
+        "evidence",
+        "Evidence",
+        'IF(ROUND({p_adjusted},12)<{alpha},"strong",IF(ROUND({p_value},12)<{alpha},"some","none"))',
+        "word",
+        guard=COMPARED,
+    ),
     Field(
         "test",
         "Test used",
@@ -328,31 +339,10 @@ WORKINGS = (
         guard=COMPARED,
     ),
     _PIECE.but(
-        name="counts_text",
-        label="Counts, in words",
-        formula=f'{{group}}&" ("&{out_of("{selected}", "{applicants}")}&")"',
-        guard='{status}="counted"',
-    ),
-    _PIECE.but(
-        name="evidence",
-        label="Test, in words",
-        formula='IF({p_value}>={alpha},"could be chance",IF({comparisons}=1,"significant",IF({p_adjusted}<{alpha},'
-        '"significant, even allowing for ","significant alone, but not after allowing for ")&{groups}&" groups"))',
-        meaning="Significant means that p is below alpha.",
-        guard=COMPARED,
-    ),
-    _PIECE.but(
-        name="cautions",
-        label="Cautions, in words",
-        formula='IF({one_person_flips}="yes","; one person flips it","")&IF({set_aside}="yes","; set aside",'
-        'IF({too_small}="yes","; small group",IF({top_applicants}<{small},"; small top group","")))',
-        guard='{role}<>""',
-    ),
-    _PIECE.but(
-        name="flagged_aside",
+        name="aside_below",
         label="Flagged and set aside, from here down",
         formula='IF(AND({role}="compared",{set_aside}="yes"),IF({four_fifths}="Flag","; "&{group},""),"")'
-        "&LEFT({flagged_aside:next},2000)",
+        "&LEFT({aside_below:next},2000)",
     ),
 )
 

@@ -16,8 +16,11 @@ GROUP = Field(
     width=46,
 )
 WHO = Field("who", "Who", width=46)
-BANDS_FIT = f'IF(SUM({{block.people:all}})>SUM({{first.scored:all}}),{_DISAGREE},"")'
 NO_DIFFERENCES = f'IF(OR(MAX({{differences}})>0,MIN({{differences}})<0),{_DISAGREE},"")'
+
+
+def fits(measure: str, within: str) -> str:
+    return f'IF(SUM({{block.{measure}:all}})>SUM({{first.{within}:all}}),{_DISAGREE},"")'
 
 
 def _rows_named(name: str, measure: str) -> str:

@@ -4,9 +4,10 @@ In a stratum's row, `whole` is the attribute's own table and `pooled` the group'
 """
 
 from sheetaudit.sheets.catalog import headline, impact
-from sheetaudit.sheets.catalog.findings import NO_FINDING, Finding
-from sheetaudit.sheets.catalog.phrases import UNDEFINED, counted, decimal, out_of, p_value, whole
+from sheetaudit.sheets.catalog.findings import Finding
+from sheetaudit.sheets.catalog.phrases import UNDEFINED, counts_of, out_of
 from sheetaudit.workbook.fields import Field
+from sheetaudit.workbook.wording import if_any, if_number, if_yes, when
 
 _BOTH = "ISNUMBER({pair_size})"
 _TESTED = "ISNUMBER({fitted})"
@@ -35,7 +36,7 @@ CHOOSING_TOP = (
     headline.HIGHEST_RATE.but(guard=""),
     headline.TOP_GROUP[0],
     headline.TOP_GROUP[3],
-    Field("key", "Sort key", "ROUND(10*{shortfall},0)*10^6-ROW()", "index", guard="ISNUMBER({shortfall})"),
+    Field("key", "Sort key", "INT(10*{shortfall}+0.31416)*10^6-ROW()", "index", guard="ISNUMBER({shortfall})"),
 )
 
 
@@ -146,8 +147,10 @@ def _quotient(name: str, label: str, top: str, bottom: str, style: str, meaning:
 
 
 POOLED = (
-    Field("plain_counts", "Counts", out_of("{selected}", "{applicants}"), "word", guard="ISNUMBER({rate})", width=15),
-    Field("plain_ratio", "Plain ratio", "{impact_ratio}", "ratio"),
+    Field(
+        "plain_counts", "Counts", style="word", wording=if_number("rate", out_of("selected", "applicants")), width=15
+    ),
+    Field("plain_ratio", "Plain ratio", "{impact_ratio}", "ratio", result="impact_ratio"),
     _quotient(
         "ratio",
         "Pooled ratio",
@@ -204,13 +207,9 @@ POOLED = (
     Field(
         "verdict",
         "Reading",
-        'IF({reversal}<>"",{reversal},IF({ratio}<{threshold},"flagged within strata too","passes within strata too"))'
-        '&IF({differ}="yes","; strata differ too much to pool","")',
-        "small",
-        guard="COUNT({ratio},{impact_ratio})=2",
-        otherwise='IF({strata_used}=0,"no stratum holds both groups",IF({role}="top",{top_title},""))',
+        style="small",
+        wording=[if_any("reversal", "pooling {reversal}"), if_yes("differ", " (strata differ)")],
         width=34,
-        length=70,
     ),
 )
 POOLED_WORKINGS = (
@@ -236,9 +235,9 @@ POOLED_WORKINGS = (
     Field(
         "reversal",
         "Reversal",
-        'IF(IF({ratio}<{threshold},"Flag","OK")<>{four_fifths},IF({ratio}<{threshold},"pooling raises a flag",'
-        '"pooling reverses the flag"),IF(OR(AND({ratio}>1,{impact_ratio}<1),AND({ratio}<1,{impact_ratio}>1)),'
-        '"pooling reverses the direction",""))',
+        'IF(IF({ratio}<{threshold},"Flag","OK")<>{four_fifths},IF({ratio}<{threshold},"raises a flag",'
+        '"reverses the flag"),IF(OR(AND({ratio}>1,{impact_ratio}<1),AND({ratio}<1,{impact_ratio}>1)),'
+        '"reverses the direction",""))',
         "piece",
         guard="COUNT({ratio},{impact_ratio})=2",
         width=28,
@@ -246,22 +245,17 @@ POOLED_WORKINGS = (
 )
 
 POOLING_RESULT = Finding(
-    "Pooling that reverses a flag or raises one is 9 (4 for a small group). A significant pooled gap, or strata that "
-    "differ too much to pool, is 5. A reversal of direction alone is 1.",
     "COUNT({ratio},{impact_ratio})=2",
     'MAX(IF(RIGHT({reversal},4)="flag",IF({too_small}="yes",4,9),({reversal}<>"")*1),'
     '5*OR({differ}="yes",{p_value}<{alpha}))',
     "{ratio}",
-    (
-        'IF({reversal}<>"","P"&MID({reversal},2,99),IF({p_value}<{alpha},"Significant pooled gap",'
-        f'IF({{differ}}="yes","Strata differ","{NO_FINDING}")))&". "&{{table_name}}&": "&{{counts_text}}',
-        f'"against "&INDEX({{counts_text:all}},{{top_row}})&" is "&{decimal("{impact_ratio}", 3)}&" plain, and "'
-        f'&{decimal("{ratio}", 3)}&" pooled by "&{{strata_name}}',
-        f'"over "&{counted("{strata_used}", "stratum", "strata")}&IF(ISNUMBER({{p_value}})," ("&{p_value("{p_value}")}'
-        f'&")","")&": "&{whole("{favor_group}")}&" for this group, "&{whole("{favor_top}")}&" against"&{{cautions}}&"."'
-        '&IF({differ}="yes"," The strata differ too much to pool: read them one by one.","")',
-    ),
-    compares=True,
+    [
+        when("reversal", {"": "Pooled. "}, "Pooling {reversal}. "),
+        counts_of(),
+        " against ",
+        counts_of("top_"),
+        " is {impact_ratio:ratio} plain, and {ratio:ratio} pooled by {strata_name}.",
+    ],
 )
 
 
@@ -277,17 +271,14 @@ POSITION = Field(
     "index",
     guard="{rank}<=COUNT({strata.key:all})",
 )
-LARGEST = (
-    Field("where", "Stratum and group", f'{_of_ranked("stratum")}&": "&{_of_ranked("group")}', guard=_LISTED, width=42),
-    Field("own", "Counts", out_of(_of_ranked("selected"), _of_ranked("applicants")), "word", guard=_LISTED),
-    Field(
-        "top",
-        "Top group there",
-        out_of(_of_ranked("top_selected"), _of_ranked("top_applicants")),
-        "word",
-        guard=_LISTED,
-    ),
-    Field("ratio", "Impact ratio", _of_ranked("impact_ratio"), "ratio", guard=_LISTED),
-    Field("shortfall", "Shortfall", _of_ranked("shortfall"), "amount", guard=_LISTED, width=8),
-    Field("small_group", "Small group", _of_ranked("too_small"), "word", guard=_LISTED, width=9),
+LARGEST = tuple(
+    Field(name, label, _of_ranked(name), style, guard=_LISTED)
+    for name, label, style in (
+        ("stratum", "Stratum", "text"),
+        ("group", "Group", "small"),
+        ("applicants", "Applicants", "count"),
+        ("selected", "Selected", "count"),
+        ("impact_ratio", "Impact ratio", "ratio"),
+        ("shortfall", "Shortfall", "amount"),
+    )
 )

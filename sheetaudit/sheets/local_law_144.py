@@ -7,11 +7,12 @@ from sheetaudit.model.process import END_TO_END, Step
 from sheetaudit.model.record import LL144_TEXTS, bookmark, justification_key
 from sheetaudit.model.study import Topic
 from sheetaudit.sheets import impact_table
-from sheetaudit.sheets.catalog import ll144 as catalog
+from sheetaudit.sheets.catalog import local_law_144 as catalog
 from sheetaudit.sheets.plan import Plan
-from sheetaudit.workbook.fields import Field, Live
-from sheetaudit.workbook.layout import Sheet, Table
+from sheetaudit.workbook.fields import Field, say
+from sheetaudit.workbook.layout import Grid, Sheet
 from sheetaudit.workbook.references import Link
+from sheetaudit.workbook.wording import when
 
 
 def place(plan: Plan) -> None:
@@ -19,7 +20,9 @@ def place(plan: Plan) -> None:
     steps = [step for step in plan.process.steps if step.key != END_TO_END]
     pages = [[step] for step in steps] if plan.process.funnel else [steps]
     for number, page in enumerate(pages):
-        sheet = plan.book.add_sheet("Local Law 144" + f" ({page[0].name})" * (len(pages) > 1), portrait=len(page) == 1)
+        sheet = plan.book.add_sheet(
+            f"Local Law 144 ({page[0].name})" if len(pages) > 1 else "Local Law 144", portrait=len(page) == 1
+        )
         sheet.one_page, sheet.fits_typing, sheet.numbered = True, True, False
         plan.contents[sheet.name] = "The summary to publish. Fill in its yellow cells."
         _place_page(plan, sheet, page, is_first=not number)
@@ -27,7 +30,7 @@ def place(plan: Plan) -> None:
 
 def _place_page(plan: Plan, sheet: Sheet, steps: Sequence[Step], is_first: bool) -> None:
     plan.title(sheet, "Summary of bias audit results", catalog.SUBTITLE)
-    alarm = sheet.line(Live('IF({problems}>0,{overall_check},"")'), "text")
+    alarm = sheet.line(say(when("problems", {0: ""}, "{overall_check}"), "text"))
     sheet.highlight(alarm, f'{alarm.absolute}<>""', "problem", plan.book.names)
     for number, label in enumerate(LL144_TEXTS):
         at, name = (sheet.row, 1), f"ll144_text{number}"
@@ -38,13 +41,12 @@ def _place_page(plan: Plan, sheet: Sheet, steps: Sequence[Step], is_first: bool)
             cell = plan.book.names.cells[name] = sheet.put(at, plan.text(label), "text typed input", length=room)
             plan.book.bookmarks[bookmark("text", label)] = cell
         else:
-            sheet.put(at, Live(f'{{{name}}}&""'), "text row", length=room)
+            sheet.put(at, "See the first Local Law 144 page.", "text row")
         sheet.row += 1
     attributes = {attribute.name: attribute for attribute in plan.study.counts.attributes}
     for number, name in enumerate(plan.study.ll144, 1):
         table = _place_table(plan, sheet, attributes[name], steps, is_first)
         if is_first:
-            plan.book.results["ll144", name, ""] = table
             plan.book.bookmarks[bookmark("categories", number)] = table.area("group")
             plan.book.bookmarks[bookmark("justifications", number)] = table.area("justification")
     sheet.row += 1
@@ -60,30 +62,28 @@ def _place_page(plan: Plan, sheet: Sheet, steps: Sequence[Step], is_first: bool)
     sheet.line(catalog.AUDITOR)
 
 
-def _place_table(plan: Plan, sheet: Sheet, attribute: Attribute, steps: Sequence[Step], is_first: bool) -> Table:
+def _place_table(plan: Plan, sheet: Sheet, attribute: Attribute, steps: Sequence[Step], is_first: bool) -> Grid:
     name = attribute.name
     impacts = {step.key: plan.impact[name, step.key] for step in steps}
     first = impacts[steps[0].key]
-    sheet.heading(Live("{table_name}") if plan.process.funnel else name, first)
-    table = sheet.table(first.size, first)
+    sheet.heading(say("{attribute_name}, {step_name}") if plan.process.funnel else name, first)
+    table = sheet.grid_like(first)
     table.links = {key: Link(impact) for key, impact in impacts.items()}
     longest = max(map(len, attribute.groups))
     table.add([Field("group", "Category", f"{{{steps[0].key}.group}}", width=50, length=longest)])
     for step in steps:
         _, base, passed = impact_table.count_columns(plan, name, step)
+        table.row_keys = [("ll144", name, step.key), ("impact", name, step.key)]
         table.add(impact_table.worded(item, step) for item in catalog.columns(step.key, base.label, passed.label))
     if is_first:
         texts = [plan.text(justification_key(name, group)) for group in attribute.groups]
         texts += [None] * (table.size - len(texts))
         table.add([catalog.JUSTIFICATION], {"justification": texts})
-    else:
-        table.links["first"] = Link(plan.book.results["ll144", name, ""])
-        table.add([catalog.JUSTIFICATION.but(formula='{first.justification}&""', style="small")])
     sheet.put((sheet.row, 0), catalog.UNKNOWN, "text total")
     for column in range(1, table.width):
         sheet.put((sheet.row, column), None, "total")
     for step in steps:
         at = (sheet.row, table.columns[f"{step.key}_applicants"])
-        sheet.put(at, Live("{not_recorded}"), "count total", impacts[step.key])
+        sheet.place(at, Field("", "", "{not_recorded}", "count total", result="not_recorded"), impacts[step.key])
     sheet.row += 1
     return table

@@ -3,12 +3,10 @@
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sheetaudit.model.counts import NOT_RECORDED, Attribute
 from sheetaudit.model.process import Step
-
-Record = dict[str, Any]
 
 
 class Tally(NamedTuple):
@@ -19,10 +17,6 @@ class Tally(NamedTuple):
     @property
     def rate(self) -> Fraction:
         return Fraction(self.selected, self.applicants)
-
-
-def quotient(part: int | Fraction | None, whole: int | Fraction | None) -> Fraction | None:
-    return Fraction(part, whole) if part is not None and whole else None
 
 
 def roll_up(attribute: Attribute, measures: tuple[str, ...]) -> dict[str, Counter[str]]:

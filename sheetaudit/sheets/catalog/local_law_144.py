@@ -25,9 +25,9 @@ def columns(step: str, base: str, passed: str) -> list[Field]:
         return f"{{{step}.{name}}}"
 
     return [
-        Field(f"{step}_applicants", base, of("applicants"), "count", width=10),
-        Field(f"{step}_selected", passed, of("selected"), "count", width=9),
-        Field(f"{step}_rate", "Selection rate", of("rate"), "percent", width=10),
+        Field(f"{step}_applicants", base, of("applicants"), "count", result="applicants", width=10),
+        Field(f"{step}_selected", passed, of("selected"), "count", result="selected", width=9),
+        Field(f"{step}_rate", "Selection rate", of("rate"), "percent", result="rate", width=10),
         Field(
             f"{step}_ratio",
             "Impact ratio",
@@ -36,15 +36,15 @@ def columns(step: str, base: str, passed: str) -> list[Field]:
             "On the Local Law 144 page a rate is always divided by the highest, whatever the reference group.",
             guard=f"AND(ISNUMBER({of('rate')}),N({of('highest_rate')})>0)",
             otherwise=f'IF({of("rate")}="","",{UNDEFINED})',
+            result="impact_ratio",
             width=9,
         ),
         Field(
             f"{step}_mark",
-            "Note",
-            f'MID(IF({of("share")}<0.02,", under 2%","")&IF({of("set_aside")}="yes",", set aside",'
-            f'IF({of("too_small")}="yes",", small","")),3,99)',
-            "small",
+            "Under 2%",
+            f'IF({of("share")}<0.02,"yes","no")',
+            "word",
             guard=f"ISNUMBER({of('share')})",
-            width=17,
+            result="is_under_two_percent",
         ),
     ]

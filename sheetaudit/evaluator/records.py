@@ -1,0 +1,65 @@
+"""The form of the evaluator's results."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from fractions import Fraction
+from typing import Any, ClassVar, NamedTuple
+
+Key = tuple[str, str, str]  # the table, the attribute and the step, with "" where a part does not apply
+WHOLE_STUDY: Key = ("study", "", "")
+FINDINGS: Key = ("findings", "", "")
+
+
+class Result(NamedTuple):
+    rows: Sequence[Any] = ()
+    head: Any = None  # the figures that stand in single cells
+
+
+Results = dict[Key, Result]
+
+
+@dataclass(frozen=True)
+class Quote:
+    """The sentence that the workbook has for a record."""
+
+    FIELD: ClassVar[str] = "sentence"
+    key: Key
+    record: int = 0
+
+
+@dataclass(kw_only=True)
+class Finding:
+    """A record that may be put in a sentence. Sentences are listed by level, and then with the lower ratio first."""
+
+    level: int | None = field(default=None, metadata={"unpublished": True})
+    sorting_ratio: Fraction | float = field(default=1, metadata={"unpublished": True})
+
+
+def unpublished(default: Any = None) -> Any:
+    """A figure that a sheet shows, but the JSON does not."""
+    return field(default=default, metadata={"unpublished": True})
+
+
+class Published(NamedTuple):
+    """A table in the JSON: the rows, or the heads, of every result from `source`."""
+
+    name: str
+    source: str
+    record: type
+    keys: tuple[str, ...] = ("attribute", "stage")
+    is_head: bool = False
+    worded: tuple[str, ...] = ()  # fields of text, taken from the sheet
+
+    @property
+    def fields(self) -> list[str]:
+        own = (each.name for each in fields(self.record) if not each.metadata.get("unpublished"))
+        return list(dict.fromkeys([*self.keys, *own, *self.worded]))
+
+
+def quotient(part: int | Fraction | None, whole: int | Fraction | None) -> Fraction | None:
+    return Fraction(part, whole) if part is not None and whole else None
+
+
+def is_below(p_value: float | None, alpha: Fraction) -> bool:
+    """To 12 places, since an exact test can give alpha itself, which no two programs round alike."""
+    return p_value is not None and round(p_value, 12) < float(alpha)
