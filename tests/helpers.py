@@ -9,6 +9,7 @@ import sheetaudit
 
 WORKED = "Group,Applicants,Selected\nA,800,312\nB,500,160\nC,300,84\nD,120,42\n"
 APEX = "Sex,Applied,Screened,Interviewed,Offered,Hired\nMen,240,80,26,7,6\nWomen,160,40,14,5,4\n"
+INPUTS_PASS = "Input check: the counts are possible"
 
 
 def as_csv(header, rows):
@@ -48,7 +49,7 @@ def assert_same_results(first, second, edited=False):
     ours, theirs = formula_values(first), formula_values(second)
     assert ours.keys() == theirs.keys()
     for where, value in ours.items():
-        if not (edited and (where[0] == "As built" or str(value).startswith("Checks pass"))):
+        if not (edited and (where[0] == "As built" or str(value).startswith(INPUTS_PASS))):
             expected = value if isinstance(value, str) else pytest.approx(value, rel=1e-7, abs=1e-9)
             assert theirs[where] == expected, (first.name, where)
 
@@ -79,7 +80,8 @@ def table_under(sheet, heading):
     rows = list(sheet.iter_rows(min_row=find(sheet, heading).row, values_only=True))
     start = next(at for at, row in enumerate(rows) if row[1] is not None)
     end = next(at for at, row in enumerate([*rows, [None]]) if at > start and row[0] is None)
-    return {row[0]: dict(zip(rows[start], row, strict=True)) for row in rows[start + 1 : end]}
+    width = [*rows[start], None].index(None, 1)  # single cells may stand further to the right
+    return {row[0]: dict(zip(rows[start][:width], row[:width], strict=True)) for row in rows[start + 1 : end]}
 
 
 def text_of(sheet):

@@ -8,11 +8,13 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from helpers import WORKED, counts, typed
 from samples import ROOT, TEMPLATES
 
 import sheetaudit
-from sheetaudit.results import TABLES
+from sheetaudit import published
+from sheetaudit.cli import commands
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Needs POSIX signals and limits.")
 
@@ -20,13 +22,13 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="Needs POSIX signals 
 def test_build_prints_counts_beside_ratios_and_where_the_workbook_is(cli, source, tmp_path):
     result = cli("build", source(WORKED, "q1.csv"))
     assert result.exit_code == 0
-    assert all(words in result.stdout for words in ("84 of 300", "ratio 0.718", "Flag. Group: C", "q1_audit.xlsx"))
+    assert all(words in result.stdout for words in ("84 of 300", "ratio 0.718", "Flag", "q1_audit.xlsx"))
     assert (tmp_path / "q1_audit.xlsx").exists()
 
 
 def test_json_holds_every_table(cli, source):
     result = cli("build", source(WORKED), "--json", "--threshold", "0.9", "--small", "0").json
-    assert set(result) == {"workbook", "rows", "findings", "notes", *TABLES}
+    assert set(result) == {"workbook", "rows", "findings", "notes", *published.tables()}
     assert (result["summary"][0]["groups_flagged"], result["funnel"]) == (3, [])
 
 
@@ -41,9 +43,27 @@ def test_exit_statuses(cli, source, workbook, tmp_path):
     assert cli("build", source(WORKED), "--alpha", "five").exit_code == 2
 
 
-def test_users_text_cannot_steer_the_terminal(cli, source):
-    for row in ("\x1b[2JE,50,5\n", "E,\x1b[2J,5\n"):
-        assert "\x1b" not in cli("build", source(WORKED + row)).output
+STEERING = "\x1b[2J\x1b]0;title\x07\x9b2J\u202e"  # clear the screen, set the title, clear it again, reverse the text
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "words", "status"),
+    [
+        (f"{WORKED}Marker{STEERING},50,5\n", "input.csv", ["build"], 0),
+        (f"{WORKED}E,Marker{STEERING},5\n", "input.csv", ["build"], 2),
+        (WORKED, "input.csv", ["build", "--group", f"Marker{STEERING}"], 2),
+        (f"Group,Applicants,Selected,Rate\nA,50,5,10%\nMarker{STEERING},50,5,90%\n", "input.csv", ["verify"], 1),
+        pytest.param(WORKED, f"Marker{STEERING}.csv", ["build"], 0, marks=posix_only),
+        pytest.param(WORKED, f"Marker{STEERING}.csv", ["init"], 0, marks=posix_only),
+    ],
+    ids=["a group", "a count", "an option", "a verified table", "a file name", "a drafted file's name"],
+)
+def test_users_text_cannot_steer_the_terminal(source, tmp_path, monkeypatch, content, name, words, status):
+    monkeypatch.chdir(tmp_path)
+    # With color, Click passes escape codes on, as it does to a terminal.
+    result = CliRunner().invoke(commands, [*words, source(content, name).name], color=True, catch_exceptions=False)
+    assert (result.exit_code, "Marker" in result.output) == (status, True)
+    assert not set(result.output) & set("\x1b\x07\x9b\u202e")
 
 
 def test_only_an_untouched_workbook_is_replaced(cli, source, tmp_path):

@@ -9,9 +9,9 @@ from helpers import counts
 from samples import ROOT, TEMPLATES
 
 import sheetaudit
+from sheetaudit import published
 from sheetaudit.cli import commands
 from sheetaudit.model.decisions import Decisions
-from sheetaudit.results import TABLES
 
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]}
 README, REFERENCE, INPUTS = (PAGES[ROOT / name] for name in ("README.md", "docs/reference.md", "docs/inputs.md"))
@@ -42,9 +42,9 @@ def test_every_command_option_and_result_field_is_documented():
         assert f"sheetaudit {name}" in REFERENCE
         for flag in (flag for parameter in command.params for flag in parameter.opts if flag.startswith("-")):
             assert re.search(rf"{flag}[ `\]]", REFERENCE), flag
-    for table, fields in TABLES.items():
-        (row,) = [line for line in REFERENCE.splitlines() if line.startswith(f"| `{table}` |")]
-        assert re.findall(r"`(\w+)`", row)[1:] == list(fields)
+    for name, table in published.tables().items():
+        (row,) = [line for line in REFERENCE.splitlines() if line.startswith(f"| `{name}` |")]
+        assert re.findall(r"`(\w+)`", row)[1:] == [field.rstrip("_") for field in table.fields]
 
 
 def test_links_lead_somewhere():

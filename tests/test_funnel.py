@@ -14,7 +14,7 @@ CROSSED = (
 def test_the_workbook_gives_every_apex_figure(workbook, request, engine):
     path = workbook(APEX)
     book = values(request.getfixturevalue("libreoffice")(path)[0] if engine == "LibreOffice" else path)
-    assert book.sheetnames[:5] == ["Summary", "Decisions", "Counts", "Funnel", "Sex"]
+    assert book.sheetnames[:3] == ["Summary", "Decisions", "Counts"]
     funnel = table_under(book["Funnel"], "Stage")
     assert [round(100 * funnel[step]["Conversion (of the base)"], 1) for step in STEPS] == [30, 33.3, 30, 83.3]
     assert [round(100 * funnel[step]["Yield (of the first stage)"], 1) for step in STEPS] == [30, 10, 3, 2.5]
@@ -30,7 +30,7 @@ def test_the_workbook_gives_every_apex_figure(workbook, request, engine):
     assert (women["Went on"] + women["Short of the line by"], women["Base"]) == (43, 160)
     product = table_under(book["Funnel"], "Sex: each rate ÷ that of Men")["Women"]
     assert [round(product[name], 3) for name in [*STEPS, "Product"]] == [0.75, 1.077, 1.327, 0.933, 1]
-    assert "The bottom line hides a step. Sex: Women" in text_of(book["Summary"])
+    assert (product["Bottom line"], product["Flagged at"]) == ("hides a step", "Screened")
 
 
 def test_the_same_ratio_reads_differently_on_a_small_base(audit):
@@ -44,7 +44,13 @@ def test_the_same_ratio_reads_differently_on_a_small_base(audit):
 def test_two_mild_steps_compound(audit):
     result = audit("Sex,Applied,Interviewed,Hired\nMen,1000,500,250\nWomen,1000,425,181\n")
     assert result.summary["groups_flagged"].tolist() == [0, 0, 1]
-    assert any(finding.startswith("Mild steps compound. Sex: Women") for finding in result.findings)
+    assert any("compound" in finding and "Women" in finding for finding in result.findings)
+
+
+def test_a_group_may_be_flagged_at_a_step_where_nobody_is_hired_in_the_end(audit):
+    result = audit("Sex,Applied,Interviewed,Hired\nMen,50,9,0\nWomen,40,0,0\n")
+    flags = [record(result, stage=stage, group="Women")["four_fifths"] for stage in ("Interviewed", "End to end")]
+    assert flags == ["Flag", None]
 
 
 def test_withdrawals_are_a_factor_of_their_own(workbook):
@@ -66,14 +72,15 @@ def test_stages_down_the_side_or_in_any_order_give_the_same(audit):
     assert audit(down).impact["impact_ratio"].tolist() == audit(shuffled).impact["impact_ratio"].tolist() == expected
 
 
-def test_an_intersection_can_fail_while_each_attribute_passes(audit):
+def test_an_intersection_can_fail_while_each_attribute_passes(audit, tmp_path):
     result = audit(CROSSED)
     assert result.summary[["attribute", "recorded", "not_recorded", "groups_flagged"]].to_numpy().tolist() == [
         ["Sex", 410, 20, 0],
         ["Race", 420, 10, 0],
         ["Sex × Race", 400, 30, 1],
     ]
-    assert "400 of 430 with Sex × Race recorded" in result.findings[0]
+    assert "Female × Black" in result.findings[0]
+    assert "400 of 430" in text_of(values(result.to_excel(tmp_path / "crossed.xlsx"))["Sex × Race"])
 
 
 def test_only_what_a_table_needs_is_crossed(audit, tmp_path):

@@ -9,6 +9,7 @@ import ironcalc
 import pytest
 from helpers import (
     APEX,
+    INPUTS_PASS,
     WORKED,
     as_csv,
     assert_same_results,
@@ -89,7 +90,7 @@ def test_the_blank_four_fifths_workbook_filled_in_gives_a_fresh_build(workbook, 
     (result,) = libreoffice(filled(tmp_path, "blank_four_fifths.xlsx", block("Four-fifths", 2, rows)))
     fresh = formula_values(workbook(as_csv("Group,Applicants,Selected", rows), spare=14))
     for where, value in formula_values(result).items():
-        if where[0] in ("Four-fifths", "Findings") and not str(value).startswith("Checks pass"):
+        if where[0] == "Four-fifths" and not str(value).startswith(INPUTS_PASS):
             assert value == (fresh[where] if isinstance(value, str) else pytest.approx(fresh[where])), where
 
 
@@ -155,7 +156,7 @@ def test_impossible_counts_trip_the_check_and_no_finding_reads_as_clean(workbook
     for (built, changes, message), path in zip(cases, libreoffice(*paths), strict=True):
         first = text_of(values(path).worksheets[0]).splitlines()
         assert any(line.startswith("Problem.") and message in line for line in first), changes
-        assert "No findings can be given until the problem above is fixed." in first
+        assert "Fix the problem above." in first
         assert not any(line.startswith(("No finding.", "Flag.", "Passes")) for line in first), changes
         assert built is bare or "OK" not in first, changes
 

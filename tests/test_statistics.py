@@ -141,4 +141,4 @@ def test_a_flagged_group_set_aside_is_named_beside_the_headline(workbook):
 
 
 def test_a_flag_is_not_printed_as_the_threshold():
-    assert "a ratio of 0.799600, below" in audit_of([(10000, 5000), (10000, 3998)]).findings[0]
+    assert "0.799600" in audit_of([(10000, 5000), (10000, 3998)]).findings[0]

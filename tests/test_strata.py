@@ -4,7 +4,7 @@ import warnings
 import numpy as np
 import pytest
 import samples
-from helpers import as_csv, assert_same_results, record, table_under, text_of, values
+from helpers import as_csv, assert_same_results, record, table_under, values
 from scipy import stats
 from statsmodels.stats.contingency_tables import StratifiedTable
 
@@ -64,9 +64,9 @@ def test_pooling_reverses_the_flag_at_berkeley(tmp_path):
     fields = ("ratio", "odds_ratio", "chi_square", "p_value", "homogeneity_p")
     assert [round(pooled[field], 4) for field in fields] == [1.0583, 1.1053, 1.5246, 0.2169, 0.0021]
     assert result.findings[0].startswith("Pooling reverses the flag.")
-    assert "differ too much to pool" in result.findings[0]
     row = table_under(values(result.to_excel(tmp_path / "berkeley.xlsx"))["Pooled"], "Sex")["Female"]
     assert (row["Favor the top group"], row["Favor this group"]) == (2, 4)
+    assert "strata differ" in row["Reading"]
 
 
 def test_groups_that_never_meet_read_as_words(audit, tmp_path):
@@ -75,7 +75,8 @@ def test_groups_that_never_meet_read_as_words(audit, tmp_path):
         "strata_used": 0,
         "ratio": None,
     }
-    assert "no stratum holds both groups" in text_of(values(result.to_excel(tmp_path / "apart.xlsx"))["Pooled"])
+    row = table_under(values(result.to_excel(tmp_path / "apart.xlsx"))["Pooled"], "Race")["B"]
+    assert (row["Pooled ratio"], row["p value"]) == ("undefined", "undefined")
 
 
 def test_the_stratum_that_matters_is_listed_first(workbook):
@@ -84,8 +85,8 @@ def test_the_stratum_that_matters_is_listed_first(workbook):
         for job in range(60)
         for race in "AB"
     ]
-    largest = table_under(values(workbook(as_csv(HEADER, rows), by="Job"))["Pooled"], "Stratum and group")
-    assert (next(iter(largest)), largest["J41: B"]["Shortfall"]) == ("J41: B", 12.5)
+    largest = table_under(values(workbook(as_csv(HEADER, rows), by="Job"))["Pooled"], "Stratum")
+    assert (next(iter(largest)), largest["J41"]["Group"], largest["J41"]["Shortfall"]) == ("J41", "B", 12.5)
 
 
 def test_an_unused_requisition_column_is_mentioned(audit):

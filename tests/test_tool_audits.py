@@ -109,7 +109,7 @@ def test_the_local_law_144_page_reproduces_the_rules_examples(workbook, tmp_path
         "Female × Native American or Alaska Native",
     ]
     assert [round(crossed[name]["Impact ratio"], 3) for name in named] == [0.841, 0.806, 0.789]
-    assert crossed[named[2]]["Note"] == "under 2%, set aside"
+    assert [crossed[name]["Under 2%"] for name in named] == ["no", "no", "yes"]
     assert crossed["Unknown category (not in the rates above)"]["Applicants"] == 250
     said = text_of(page)
     assert all(
@@ -129,7 +129,7 @@ def test_the_local_law_144_page_reproduces_the_rules_examples(workbook, tmp_path
 def test_even_selection_rates_with_uneven_errors_are_a_finding(audit):
     result = audit("Group,TP,FP,FN,TN\nA,45,5,5,45\nB,30,20,20,30\n")
     assert result.impact["impact_ratio"].tolist() == [1, 1]
-    assert result.findings[0].startswith("Selection rates look even, but error rates do not.")
+    assert result.findings[0].startswith("Selection rates look even, but error rates do not")
     assert "B 60.0% (30 of 50) to A 90.0% (45 of 50)" in result.findings[0]
     assert audit("Group,TP,FP,FN,TN\nA,45,5,5,45\nB,44,6,6,44\n").findings == []
 
@@ -141,7 +141,7 @@ def test_nobody_qualified_reads_as_words(audit, tmp_path):
         record(result, "error_summary")["equal_opportunity_difference"],
     ) == (None, None)
     row = table_under(values(result.to_excel(tmp_path / "errors.xlsx"))["Error rates"], "Group")["B"]
-    assert (row["True positive rate"], row["Caution"]) == ("nobody qualified", "few qualified")
+    assert (row["True positive rate"], row["Few qualified"]) == ("nobody qualified", "yes")
 
 
 @pytest.mark.parametrize(

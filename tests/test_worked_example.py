@@ -63,7 +63,7 @@ def test_the_evaluator_gives_the_published_figures(audit):
     overall = record(result, "summary")
     assert (round(overall["rate"], 3), overall["parity_difference"], overall["groups_flagged"]) == (0.348, 0.11, 1)
     assert round(overall["disparate_impact_ratio"], 3) == 0.718
-    assert "past three standard deviations" in result.findings[0]
+    assert "C (84 of 300)" in result.findings[0]
 
 
 def test_thirty_applicants_at_about_the_same_rate_give_a_flag_without_evidence(audit):
@@ -83,7 +83,7 @@ def test_typed_counts_give_what_a_fresh_build_gives(workbook, libreoffice):
         "Pooled rate, groups C and B",
         "z statistic, C vs B",
     ]
-    assert "The counts were edited" in text_of(values(edited).worksheets[0])
+    assert "were edited" in text_of(values(edited).worksheets[0])
 
 
 @pytest.mark.parametrize(
@@ -113,6 +113,9 @@ def test_formulas_are_guarded_where_bare_ones_would_be_wrong(workbook, text, opt
     ],
 )
 def test_a_planted_wrong_formula_fails_the_build(audit, monkeypatch, field, planted):
-    monkeypatch.setattr(impact, "RESULTS", [item.but(**planted) if item is field else item for item in impact.RESULTS])
+    text = WORKED + "E,1000,312\n"
+    assert record(audit(text), group="E")["four_fifths"] == "OK"
+    for name, wrong in planted.items():
+        monkeypatch.setitem(vars(field), name, wrong)  # a field is frozen
     with pytest.raises(sheetaudit.VerificationError):
-        audit(WORKED + "E,1000,312\n")
+        audit(text)
