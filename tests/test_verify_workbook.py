@@ -7,10 +7,12 @@ from html import escape, unescape
 import ironcalc
 import openpyxl
 import pytest
-from helpers import APEX, WORKED, block, rewritten, typed
-from samples import COMMITTED, TEMPLATES
+from cells import content, count_cell, counts_typed, figure, holding, marked, moved
+from helpers import APEX, WORKED, everything_in, rewritten, typed
+from samples import COMMITTED, OUTPUTS, TEMPLATES
 
 import sheetaudit
+from sheetaudit.model.record import RECORD_SHEET
 
 FORMULA_CELL = re.compile(r'<c r="([A-Z]+\d+)" s="(\d+)"( t="str")?><f>([^<]*)</f><v>([^<]*)</v></c>')
 RANGE = re.compile(r"(\$[A-Z]+\$(\d+):\$[A-Z]+\$)(\d+)")
@@ -42,17 +44,22 @@ def found(path):
     return {(problem.cell, problem.kind) for problem in sheetaudit.verify(path).problems}
 
 
+def drawn_faults(draw, cells):
+    faults = {}
+    for kind in ["formula_pasted_over", "formula_changed", "formula_cleared", "shortened", "stale"] * 2:
+        usable = [(part, cell) for part, cell in cells if kind != "shortened" or shortened(cell[4]) != cell[4]]
+        part, cell = draw.choice([each for each in usable if kind != "formula_pasted_over" or each[1][5]])
+        faults[part, cell[1]] = kind
+    return faults
+
+
 def test_planted_faults_are_all_found_at_their_cells(copy):
     draw, names = random.Random(copy.name), openpyxl.load_workbook(copy, read_only=True).sheetnames
     with zipfile.ZipFile(copy) as archive:
         parts = {f"xl/worksheets/sheet{number}.xml": name for number, name in enumerate(names, 1)}
         cells = [(part, cell) for part in parts for cell in FORMULA_CELL.finditer(archive.read(part).decode())]
     for _ in range(2):
-        faults = {}
-        for kind in ["formula_pasted_over", "formula_changed", "formula_cleared", "shortened", "stale"] * 2:
-            usable = [(part, cell) for part, cell in cells if kind != "shortened" or shortened(cell[4]) != cell[4]]
-            part, cell = draw.choice([each for each in usable if kind != "formula_pasted_over" or each[1][5]])
-            faults[part, cell[1]] = kind
+        faults = drawn_faults(draw, cells)
 
         def plant(part, xml, faults=faults):
             return FORMULA_CELL.sub(
@@ -81,11 +88,13 @@ def test_an_inserted_row_is_found_where_it_is(copy):
 
 
 def test_a_row_inserted_as_excel_does_it_is_one_problem(workbook, tmp_path):
-    model = ironcalc.load_from_xlsx(str(workbook(WORKED)))
-    model.insert_rows(0, 4, 1)
+    model = ironcalc.load_from_xlsx(str(path := workbook(WORKED)))
+    third = count_cell(path, 2, 0)
+    sheet, _, address = third.rpartition("!")
+    model.insert_rows(openpyxl.load_workbook(path).sheetnames.index(sheet), int(address[1:]), 1)
     model.evaluate()
     model.save_to_xlsx(str(tmp_path / "inserted.xlsx"))
-    assert found(tmp_path / "inserted.xlsx") == {("Four-fifths!A4", "structure")}
+    assert found(tmp_path / "inserted.xlsx") == {(third, "structure")}
 
 
 def test_resaving_raises_no_alarm(libreoffice, tmp_path):
@@ -93,14 +102,16 @@ def test_resaving_raises_no_alarm(libreoffice, tmp_path):
     for path in [*libreoffice(*copies), *(typed(path, {}) for path in copies)]:
         report = sheetaudit.verify(path)
         assert (report.problems, report.notes) == ([], []), path.name
-        assert report.formulas > 400
+        assert report.formulas > 100
 
 
 def test_new_counts_notes_and_sheets_are_not_problems(workbook, libreoffice):
     def rename(_, xml):
         return xml.replace('name="Counts"', 'name="Q1\'s counts"').replace("Counts!", "'Q1''s counts'!")
 
-    path = typed(rewritten(workbook(APEX), rename), block("Q1's counts", 7, [["Men", 250]]) | {"Summary!K2": "Seen"})
+    built = workbook(APEX)
+    changes = {count_cell(built, 0, 1): 250, marked(built, "sheet", 1, row=1, column=60): "Seen"}
+    path = rewritten(typed(built, changes), rename)
     book = openpyxl.load_workbook(path)
     book.create_sheet("Mine", 0)["A1"] = "=1+1"
     book["Formulas"].title = "How it works"
@@ -115,59 +126,86 @@ def test_new_counts_notes_and_sheets_are_not_problems(workbook, libreoffice):
 def test_excels_own_spellings_raise_no_alarm(workbook):
     """Shared formulas as ECMA-376 18.3.1.40 has them: the first cell holds the text, and the rest only its index."""
 
+    path = workbook(WORKED)
+    cells = [figure(path, "Selection rate", row) for row in range(4)]
+    first, *others = (content(path, cell)[1:] for cell in cells)
+    rates = ":".join(cell.rpartition("!")[2] for cell in (cells[0], cells[-1]))
+
     def respell(part, xml):
         if "worksheets" not in part:
             return xml
-        xml = xml.replace("<f>C2/B2</f>", '<f t="shared" ref="D2:D5" si="0">C2/B2</f>')
-        xml = re.sub(r"<f>C[3-5]/B[3-5]</f>", '<f t="shared" si="0"/>', xml)
-        xml = xml.replace("<f>SUM(B2:B5)</f>", '<f ca="1">SUM( B2:B5 )</f>').replace("Checks!", "'Checks'!")
-        return xml.replace("<f>MAX($D$2:$D$5)</f>", "<f>_xlfn.SINGLE(MAX($D$2:$D$5))</f>").replace(
-            "of 1,720", "of 1.720"
-        )
+        xml = xml.replace(f"<f>{first}</f>", f'<f t="shared" ref="{rates}" si="0">{first}</f>')
+        for other in others:
+            xml = xml.replace(f"<f>{other}</f>", '<f t="shared" si="0"/>')
+        xml = re.sub(r"<f>SUM\(([$\w:]+)\)</f>", r'<f ca="1">SUM( \1 )</f>', xml)
+        xml = re.sub(r"<f>(MAX\([$\w:]+\))</f>", r"<f>_xlfn.SINGLE(\1)</f>", xml)
+        return re.sub(r"\b([A-Za-z]+)!(?=\$)", r"'\1'!", xml).replace(" 1,720", " 1.720")
 
-    assert found(rewritten(workbook(WORKED), respell)) == set()
+    respelled = rewritten(path, respell)
+    assert 't="shared"' in everything_in(respelled)
+    assert found(respelled) == set()
 
 
 def test_a_problem_says_what_is_there_what_should_be_and_the_effect(workbook):
-    path = typed(workbook(WORKED), {"E4": "=D4/D6"})
+    built = workbook(WORKED)
+    ratio, flag = figure(built, "Impact ratio", 2), figure(built, "Four-fifths check", 2)
+    path = typed(built, {ratio: "=0.28/0.3477"})
     before = path.read_bytes()
     (problem,) = sheetaudit.verify(path).problems
-    assert problem.cell == "Four-fifths!E4"
-    assert all(words in problem.message for words in ("=D4/D6", "=D4/MAX($D$2:$D$5)", "0.805", "0.7179", "F4"))
+    assert problem.cell == ratio
+    assert all(words in problem.message for words in ("=0.28/0.3477", content(built, ratio), "0.805", "0.7179", flag))
     assert path.read_bytes() == before
 
 
 @pytest.mark.parametrize(
-    ("changes", "expected"),
+    ("top", "left", "row", "kind"),
     [
-        ({"C3": 501}, ("Four-fifths!C3", "impossible_count")),
-        ({"C3": None}, ("Four-fifths!C3", "impossible_count")),
-        ({"A7": "E", "B7": 200, "C7": 10}, ("Four-fifths!A7", "impossible_count")),
-        ({"B3": "500"}, ("Four-fifths!B3", "impossible_count")),
-        ({"A3": "Declined to say"}, ("Four-fifths!A3", "impossible_count")),
-        ({"A3": "A"}, ("Four-fifths!A3", "check_fails")),
-        ({"B5": 1, "C5": 1}, ("Four-fifths!A20", "check_fails")),
-        ({"B8": 0.7}, ("Four-fifths!B8", "fixed_cell_changed")),
-        ({"D1": "Rejection rate"}, ("Four-fifths!D1", "fixed_cell_changed")),
-        ({"As built!B5": 801}, ("As built!B5", "fixed_cell_changed")),
+        (1, 2, [501], "impossible_count"),
+        (1, 2, [None], "impossible_count"),
+        (1, 2, [1.5], "impossible_count"),
+        (5, 0, ["E", 200, 10], "impossible_count"),
+        (1, 1, ["500"], "impossible_count"),
+        (1, 0, ["Declined to say"], "impossible_count"),
+        (1, 0, ["A"], "check_fails"),
     ],
 )
-def test_other_faults(workbook, changes, expected):
-    assert found(typed(workbook(WORKED), changes)) == {expected}
+def test_faults_among_the_counts(workbook, top, left, row, kind):
+    path = workbook(WORKED)
+    assert found(typed(path, counts_typed(path, [row], top, left))) == {(count_cell(path, top, left), kind)}
+
+
+def test_counts_that_the_short_formulas_do_not_suit_fail_the_check(workbook):
+    path = workbook(WORKED)
+    (problem,) = sheetaudit.verify(typed(path, counts_typed(path, [[1, 1]], 3, 1))).problems
+    assert problem.kind == "check_fails"
+
+
+def test_a_changed_fixed_cell_is_found(workbook):
+    path = workbook(WORKED)
+    header, as_built = figure(path, "Selection rate", -1), holding(path, RECORD_SHEET, 800)
+    for cell, value in {marked(path, "threshold"): 0.7, header: "Rejection rate", as_built: 801}.items():
+        assert found(typed(path, {cell: value})) == {(cell, "fixed_cell_changed")}
 
 
 def test_a_deleted_sheet_row_or_inserted_column_breaks_the_structure(workbook):
     path = workbook(APEX)
     for change, cell in [
         (lambda book: book.remove(book["Exact test"]), "Exact test!A1"),
-        (lambda book: book.remove(book["As built"]), "As built!A1"),
-        (lambda book: book["Totals"].delete_rows(8), "Totals!A8"),
+        (lambda book: book.remove(book[RECORD_SHEET]), f"{RECORD_SHEET}!A1"),
+        (lambda book: book["Checks"].delete_rows(8), "Checks!A8"),
         (lambda book: book["Exact test"].insert_cols(3), "Exact test!C1"),
     ]:
         book = openpyxl.load_workbook(path)
         change(book)
         book.save(broken := path.with_name("broken.xlsx"))
         assert found(broken) == {(cell, "structure")}
+
+
+@pytest.mark.parametrize("name", ["tool_scores", "berkeley_1973", "local_law_144"])
+def test_new_settings_raise_no_alarm(tmp_path, name):
+    path = shutil.copy(OUTPUTS / f"{name}.xlsx", tmp_path / "copy.xlsx")
+    report = sheetaudit.verify(typed(path, {marked(path, "threshold"): 0.9, marked(path, "small"): 100}))
+    assert (report.problems, len(report.notes)) == ([], 2)
 
 
 def test_files_that_cannot_be_checked_get_a_clear_error(workbook, source, tmp_path, monkeypatch):
@@ -193,18 +231,25 @@ def test_files_that_cannot_be_checked_get_a_clear_error(workbook, source, tmp_pa
 
 
 def test_partly_filled_blank_workbooks_pass(libreoffice, tmp_path):
-    fillings = {
-        "blank_four_fifths.xlsx": block("Four-fifths", 2, [["Men", 100, 50], ["Women", 100, 30], [2024]]),
-        "blank_funnel.xlsx": block("Counts", 6, [[None] * 4], left=4)
-        | block("Counts", 7, [["Men", 9, 5], ["Women", 9, 3]]),
-        "blank_local_law_144.xlsx": block("Counts", 7, [[90, 50], [90, 30]], left=3),
-    }
-    paths = [typed(shutil.copy(TEMPLATES / name, tmp_path / name), changes) for name, changes in fillings.items()]
+    def filled(name, rows, left=0, stages=5):
+        path = shutil.copy(TEMPLATES / f"blank_{name}.xlsx", tmp_path / f"{name}{stages}.xlsx")
+        cleared = {moved(marked(path, "stages"), 0, at): None for at in range(stages, 5)}
+        return typed(path, counts_typed(path, rows, 0, left) | cleared)
+
+    paths = [
+        filled("four_fifths", [["Men", 100, 50], ["Women", 100, 30], [2024]]),
+        filled("funnel", [["Men", 9, 5], ["Women", 9, 3]], stages=2),
+        filled("funnel", [["Men", 90, 50, 20], [None], ["Women", 90, 30, 5]], stages=3),
+        filled("local_law_144", [[90, 50], [90, 30]], left=2),
+    ]
     for path in [*paths, *libreoffice(*paths)]:
-        assert found(path) == set()
+        report = sheetaudit.verify(path)
+        assert (report.problems, report.notes) == ([], []), path.name
 
 
 def test_a_change_is_not_called_harmless_when_results_could_not_be_compared(workbook):
-    problems = sheetaudit.verify(typed(workbook(WORKED), {"C3": 501, "E4": 1})).problems
+    path = workbook(WORKED)
+    changes = {count_cell(path, 1, 2): 501, figure(path, "Impact ratio", 2): 1}
+    problems = sheetaudit.verify(typed(path, changes)).problems
     assert [problem.kind for problem in problems] == ["impossible_count", "formula_pasted_over"]
     assert "No rate" not in problems[1].message

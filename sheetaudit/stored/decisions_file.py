@@ -8,8 +8,8 @@ from sheetaudit.errors import InputError
 from sheetaudit.inputs.files.sources import is_spreadsheet
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.stored.own import is_own
+from sheetaudit.stored.read_back import read_settings
 from sheetaudit.stored.reopen import reopen
-from sheetaudit.stored.typed import Fault, read_settings
 
 # These describe how one file was saved, not how to audit the next.
 _OF_THE_FILE = ("sheet", "encoding", "join")
@@ -23,12 +23,11 @@ def from_workbook(path: Path) -> dict[str, Any] | None:
         raise InputError(
             f"--decisions needs a TOML file or a workbook built by sheetaudit, and {path.name} is neither."
         )
-    workbook, faults = reopen(path), list[Fault]()
-    given = read_settings(workbook, faults).given()
-    for cell, message in faults:
-        raise InputError(f"{path.name}, cell {cell}: {message}")
+    workbook = reopen(path)
+    decisions, faults = read_settings(workbook)
+    workbook.refuse(faults)
     dropped = (*_OF_THE_FILE, "spare") if workbook.as_built.blank else _OF_THE_FILE
-    return {key: value for key, value in given.items() if key not in dropped}
+    return {key: value for key, value in decisions.given().items() if key not in dropped}
 
 
 def from_toml(path: Path) -> dict[str, Any]:

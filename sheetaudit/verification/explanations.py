@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import compress
 from typing import NamedTuple
 
-from sheetaudit.evaluator.impact import impact
-from sheetaudit.evaluator.tallies import Record, Tally, quotient
+from sheetaudit.evaluator.counting import Tally
+from sheetaudit.evaluator.impact import Impact, impact, ratios
+from sheetaudit.evaluator.records import quotient
 from sheetaudit.model.decisions import Decisions
 
 Rates = Sequence[Fraction | None]
@@ -14,7 +16,7 @@ Rates = Sequence[Fraction | None]
 class Reading(NamedTuple):
     """The right figures, for one acceptable choice of top group."""
 
-    records: list[Record]
+    records: list[Impact]
     top: int | None
 
 
@@ -26,32 +28,38 @@ class Mistake(NamedTuple):
 
 def readings(table: list[Tally], is_group: Sequence[bool], threshold: Fraction) -> Iterator[Reading]:
     """With every group; without those under 2%; as sheetaudit chooses; and with the unknown as a group."""
-    known = [row for row, counts in zip(table, is_group, strict=True) if counts]
+    known = list(compress(table, is_group))
     every, shares = Decisions(small=0, threshold=threshold), Decisions(small=0, min_share=Fraction(1, 50))
     # The 2% may be of everyone, recorded or not.
     everyone = quotient(sum(row.applicants for row in table), 50 * sum(row.applicants for row in known)) or Fraction(0)
     choices = [(known, every), (known, shares), (known, Decisions(small=0, min_share=everyone))]
     for rows, decisions in [*choices, (known, Decisions()), (table, every), (table, shares)]:
-        top = impact(rows, decisions, None)[0]["top_group"] if rows else None
-        place = next((at for at, row in enumerate(table) if row.group == top), None)
-        yield Reading(impact(table, every, top), place)
+        _, top = ratios(rows, decisions, None)
+        yield Reading(impact(table, every, top.group if top else None), table.index(top) if top else None)
 
 
 def mistakes(table: list[Tally], is_group: Sequence[bool], rates: Rates, top: int | None) -> Iterator[Mistake]:
-    for rows in (table, [row for row, counts in zip(table, is_group, strict=True) if counts]):
-        overall = quotient(sum(row.selected for row in rows), sum(row.applicants for row in rows))
+    for rows in (table, list(compress(table, is_group))):
         cause = "It was divided by the overall rate instead of the highest group's."
-        yield Mistake("overall_rate", cause, [quotient(rate, overall) for rate in rates])
+        yield Mistake("overall_rate", cause, divided(rates, _overall_rate(rows)))
     rejections = [None if rate is None else 1 - rate for rate in rates]
-    highest = max((rate for rate, counts in zip(rejections, is_group, strict=True) if counts and rate), default=None)
+    highest = max(filter(None, compress(rejections, is_group)), default=None)
     cause = "It compares rejection rates instead of selection rates."
-    yield Mistake("rejection_rates", cause, [quotient(rate, highest) for rate in rejections])
+    yield Mistake("rejection_rates", cause, divided(rejections, highest))
     if top is not None:
         cause = "It is upside down: the top rate was divided by this group's."
         yield Mistake("inverted", cause, [quotient(rates[top], rate) for rate in rates])
     for row, fixed in zip(table, rates, strict=True):
         cause = f"It was divided by the rate of {row.group}, which is not the highest."
-        yield Mistake("mismatch", cause, [quotient(rate, fixed) for rate in rates])
+        yield Mistake("mismatch", cause, divided(rates, fixed))
+
+
+def _overall_rate(rows: Sequence[Tally]) -> Fraction | None:
+    return quotient(sum(row.selected for row in rows), sum(row.applicants for row in rows))
+
+
+def divided(rates: Rates, by: Fraction | None) -> Rates:
+    return [quotient(rate, by) for rate in rates]
 
 
 def rounded(rates: Rates, places: int) -> Rates:

@@ -12,6 +12,7 @@ from sheetaudit.model.text import words
 
 _SLACK = Fraction(1, 10**12)  # for figures stored as binary fractions
 _FLAGGED = r"flag(?:ged)?|fail(?:s|ed)?|adverse(?: impact)?|violat\w+|below(?: .*)?|not met|potential .*"
+_NOT_A_RATE_OR_RATIO = r"odds|share|\bof (?:total|all|applicants|pool|selected|hires|hired)$|\bp value|signific"
 _PASSING = r"ok|okay|pass(?:es|ed)?|no adverse(?: impact)?|no flag|not flagged|met|meets|compliant|within .*"
 
 
@@ -32,8 +33,7 @@ def figures(texts: Sequence[str], most: float) -> list[Printed | None]:
     """A column's figures. Past `most`, they are percentages even without the sign."""
     bare = [re.sub(r"(?:[\s*†‡]|(?<=[\d%] )\(.*\))+$", "", text.strip()) for text in texts]
     numbers = [_without_noise(Notation().parse(text.removesuffix("%"))) for text in bare]
-    unsigned = [number for number, text in zip(numbers, bare, strict=True) if number is not None and "%" not in text]
-    are_percent = sum(number > most for number in unsigned) * 2 > len(unsigned)
+    are_percent = _are_percentages(bare, numbers, most)
     found: list[Printed | None] = []
     for text, number in zip(bare, numbers, strict=True):
         shift = 2 if "%" in text or are_percent else 0
@@ -42,6 +42,11 @@ def figures(texts: Sequence[str], most: float) -> list[Printed | None]:
     # A spreadsheet drops the zeros from 1.00 and 0.80, and 1 does not mean "about 1".
     least = max(1, min(2, max((figure.places for figure in found if figure), default=0)))
     return [figure and figure._replace(places=max(figure.places, least)) for figure in found]
+
+
+def _are_percentages(texts: Sequence[str], numbers: Sequence[Decimal | None], most: float) -> bool:
+    unsigned = [number for number, text in zip(numbers, texts, strict=True) if number is not None and "%" not in text]
+    return sum(number > most for number in unsigned) * 2 > len(unsigned)
 
 
 def _without_noise(number: Decimal | None) -> Decimal | None:
@@ -77,15 +82,18 @@ class Columns(NamedTuple):
     flags: list[int]
 
 
+def _has_figures(texts: Sequence[str]) -> bool:
+    """Or errors where figures should be."""
+    return any(figures(texts, 1)) or any(text.startswith("#") for text in texts)
+
+
 def printed_columns(table: Table, taken: Sequence[int]) -> Columns:
     found = Columns([], [], [], [])
     for at in table.where(bool):
         title, sampled = words(table.header[at].replace("%", " percent ")), table.sampled(at)
-        is_numeric = any(figures(sampled, 1)) or any(text.startswith("#") for text in sampled)
-        if at in taken or re.search(
-            r"odds|share|\bof (?:total|all|applicants|pool|selected|hires|hired)$|\bp value|signific", title
-        ):
+        if at in taken or re.search(_NOT_A_RATE_OR_RATIO, title):
             continue
+        is_numeric = _has_figures(sampled)
         if is_numeric and re.search(r"\b(?:ratio|impact|air|ir|di)\b", title):
             found.ratios.append(at)
         elif is_numeric and re.search(r"\b(?:rate|percent|pct|sr)\b", title):

@@ -1,36 +1,27 @@
 """Checking the figures of one published table."""
 
 import math
-import re
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import chain, product
+from itertools import chain, compress, product
 from typing import NamedTuple
 
+from xlsxwriter.utility import xl_rowcol_to_cell
+
 from sheetaudit.errors import quoted
-from sheetaudit.evaluator.impact import summary
-from sheetaudit.evaluator.tallies import Tally, quotient
+from sheetaudit.evaluator.counting import Tally
+from sheetaudit.evaluator.impact import Impact
+from sheetaudit.evaluator.records import quotient
 from sheetaudit.inputs.counts.totals import CountRow
 from sheetaudit.inputs.files.table import Line, Table
 from sheetaudit.inputs.vocabulary.groups import is_not_recorded
-from sheetaudit.model.decisions import Decisions
-from sheetaudit.model.text import tidy, words
-from sheetaudit.verification.explanations import Mistake, Rates, Reading, mistakes, readings, rounded
+from sheetaudit.model.text import tidy
+from sheetaudit.verification.explanations import Mistake, Rates, Reading, divided, mistakes, readings, rounded
 from sheetaudit.verification.printed import Columns, Printed, figures, is_not_given, says_flag
+from sheetaudit.verification.published_lines import headlines, stated_threshold, with_exact_figures
 from sheetaudit.verification.report import Problem, Verification
-from sheetaudit.workbook.references import letters
 
 _LARGEST_RATIO = 10  # past this, a column of ratios is in percent
-# Lines under a table, as in the worked example: the words of each, and the field that it should equal.
-_HEADLINES = (
-    (r"parity", "parity_difference"),
-    (r"(?:disparate|adverse) impact ratio|lowest (?:impact )?ratio", "disparate_impact_ratio"),
-    (r"highest .*rate", "top_rate"),
-    (r"groups flagged", "groups_flagged"),
-    (r"extra selections", "extra_needed"),
-    (r"pooled rate", "pooled_rate"),
-    (r"^z\b", "z"),
-)
 
 
 class Counted(NamedTuple):
@@ -46,18 +37,21 @@ class Counted(NamedTuple):
     def counts(self) -> str:
         return f"{self.selected:,} of {self.applicants:,}"
 
+    @property
+    def is_group(self) -> bool:
+        return bool(self.row.name) and not any(is_not_recorded(label) for label in self.row.names if label.strip())
+
 
 class Checker:
     def __init__(self, table: Table, columns: Columns, notes: Sequence[Line], report: Verification):
         self._table, self._columns, self._report = table, columns, report
-        self._notes = [(line, *found) for line in notes if (found := _first_figure(line))]
-        stated = [figure.value for line, _, figure in self._notes if "threshold" in words(line.filled[0])]
-        self._threshold = next((value / 100 if value > 1 else value for value in stated), Decisions().threshold)
+        self._headlines = list(headlines(notes))
+        self._threshold = stated_threshold(self._headlines)
 
     def problem(self, line: Line, column: int, kind: str, message: str) -> None:
-        row, column = self._table.position(line, column)
+        address = xl_rowcol_to_cell(*self._table.position(line, column))
         sheet = f"{self._table.sheet}!" if self._table.sheet else ""
-        self._report.problems.append(Problem(f"{sheet}{letters(column)}{row + 1}", kind, message))
+        self._report.problems.append(Problem(sheet + address, kind, message))
 
     def _figures(self, rows: Sequence[Counted], column: int, most: float) -> list[Printed | None]:
         return figures([each.row.line.cell(column) for each in rows], most)
@@ -78,61 +72,45 @@ class Checker:
         for column in self._columns.rates + self._columns.unfavorable_rates:
             for each, figure in zip(rows, self._figures(rows, column, 1), strict=True):
                 rate = each.rate if each.rate is None or column in self._columns.rates else 1 - each.rate
-                self._report.formulas += figure is not None
-                if figure and not figure.fits(rate) and (rate is not None or figure.value):
-                    given = "no rate" if rate is None else f"{float(rate):.2%}"
-                    message = f"{each.row.name}: {self._table.title(column)} is printed as {figure.text}"
-                    self.problem(
-                        each.row.line, column, "mismatch", f"{message}, but {each.counts} selected gives {given}."
-                    )
+                if figure:
+                    self._check_rate(each, column, figure, rate)
+
+    def _check_rate(self, each: Counted, column: int, figure: Printed, rate: Fraction | None) -> None:
+        self._report.formulas += 1
+        if figure.fits(rate) or (rate is None and not figure.value):
+            return
+        given = "no rate" if rate is None else f"{float(rate):.2%}"
+        message = f"{each.row.name}: {self._table.title(column)} is printed as {figure.text}"
+        self.problem(each.row.line, column, "mismatch", f"{message}, but {each.counts} selected gives {given}.")
 
     def check_table(self, rows: Sequence[Counted], with_headlines: bool) -> None:
         if not rows:
             return
         self.check_rates(rows)
         self._report_unreadable(rows)
-        names = [each.row.name for each in rows]
-        table = [
-            Tally(
-                name if names.count(name) == 1 else f"{name} (row {each.row.line.number})",
-                int(each.applicants),
-                int(each.selected),
-            )
-            for name, each in zip(names, rows, strict=True)
-        ]
-        is_group = [
-            not any(is_not_recorded(label) for label in each.row.names if label.strip()) and bool(each.row.name)
-            for each in rows
-        ]
+        table, is_group = _tallies(rows), [each.is_group for each in rows]
         versions = self._versions_of_rates(rows)
         printed = {column: self._figures(rows, column, _LARGEST_RATIO) for column in self._columns.ratios}
 
-        def right_ratios(reading: Reading) -> list[Rates]:
-            return [
-                [quotient(rate, None if reading.top is None else rates[reading.top]) for rate in rates]
-                for rates in versions
-            ]
-
         def faults(reading: Reading) -> int:
-            return sum(len(_unexplained(column, right_ratios(reading))) for column in printed.values()) + len(
-                self._wrong_flags(rows, reading)
-            )
+            ratios = sum(len(_unexplained(column, _right_ratios(reading, versions))) for column in printed.values())
+            return ratios + len(self._wrong_flags(rows, reading))
 
         reading = min(readings(table, is_group, self._threshold), key=faults)
         mistake = None
         for column, ratios in printed.items():
             self._report.formulas += sum(figure is not None for figure in ratios)
-            if wrong := _unexplained(ratios, right_ratios(reading)):
+            if wrong := _unexplained(ratios, _right_ratios(reading, versions)):
                 ways = zip(*(mistakes(table, is_group, rates, reading.top) for rates in versions), strict=True)
                 mistake = self._report_ratios(rows, column, ratios, wrong, reading, list(ways))
             self._note_rounding_up(rows, ratios, reading)
         self._report_flags(rows, reading, mistake)
         if with_headlines:
-            self._check_headlines(reading, is_group)
+            self._check_headlines(list(compress(reading.records, is_group)))
 
     def _note_rounding_up(self, rows: Sequence[Counted], printed: Sequence[Printed | None], reading: Reading) -> None:
         for each, figure, record in zip(rows, printed, reading.records, strict=True):
-            ratio = record["impact_ratio"]
+            ratio = record.impact_ratio
             if figure and ratio is not None and ratio < self._threshold <= figure.value and figure.fits(ratio):
                 self._report.notes.append(
                     f"{each.row.name}: the ratio is printed as {figure.text}, but is exactly "
@@ -162,22 +140,24 @@ class Checker:
         left, way = min(zip(unexplained, ways, strict=True), key=lambda pair: len(pair[0]))
         mistake = way[0] if len(left) < len(wrong) else None
         for at in wrong:
-            figure, record, each = printed[at], reading.records[at], rows[at]
+            figure, line = printed[at], rows[at].row.line
             assert figure
-            ratio = record["impact_ratio"]
-            given = "no ratio" if ratio is None else f"{float(ratio):.3f}"
-            against = "" if reading.top is None else f" against the top group's {rows[reading.top].counts}"
-            message = (
-                f"{each.row.name}: the impact ratio is printed as {figure.text}, but {each.counts}{against} gives "
-                f"{given}."
-            )
-            if ratio is not None and (ratio < self._threshold) != (figure.value < self._threshold):
-                message += " That hides a flag." if ratio < self._threshold else " That raises a false flag."
+            message = self._wrong_ratio(rows, at, figure, reading)
             if mistake and at not in left:
-                self.problem(each.row.line, column, mistake.kind, f"{message} {mistake.cause}")
+                self.problem(line, column, mistake.kind, f"{message} {mistake.cause}")
             else:
-                self.problem(each.row.line, column, "mismatch", message)
+                self.problem(line, column, "mismatch", message)
         return mistake
+
+    def _wrong_ratio(self, rows: Sequence[Counted], at: int, figure: Printed, reading: Reading) -> str:
+        each, ratio = rows[at], reading.records[at].impact_ratio
+        given = "no ratio" if ratio is None else f"{float(ratio):.3f}"
+        against = "" if reading.top is None else f" against the top group's {rows[reading.top].counts}"
+        said = f"{each.row.name}: the impact ratio is printed as {figure.text}"
+        message = f"{said}, but {each.counts}{against} gives {given}."
+        if ratio is not None and (ratio < self._threshold) != (figure.value < self._threshold):
+            message += " That hides a flag." if ratio < self._threshold else " That raises a false flag."
+        return message
 
     def _printed_flags(self, rows: Sequence[Counted]) -> list[tuple[int, int, bool]]:
         cells = ((at, column) for column in self._columns.flags for at in range(len(rows)))
@@ -187,7 +167,7 @@ class Checker:
         return [(at, column, flag) for at, column, flag in said if flag is not None]
 
     def _wrong_flags(self, rows: Sequence[Counted], reading: Reading) -> list[tuple[int, int, bool]]:
-        right = [record["four_fifths"] for record in reading.records]
+        right = [record.four_fifths for record in reading.records]
         return [
             (at, column, flag)
             for at, column, flag in self._printed_flags(rows)
@@ -197,49 +177,38 @@ class Checker:
     def _report_flags(self, rows: Sequence[Counted], reading: Reading, mistake: Mistake | None) -> None:
         self._report.formulas += len(self._printed_flags(rows))
         for at, column, flag in self._wrong_flags(rows, reading):
-            each, ratio = rows[at], reading.records[at]["impact_ratio"]
+            each, ratio = rows[at], reading.records[at].impact_ratio
             verdict = "there is no ratio to pass or flag"
             if ratio is not None:
-                verdict = f"its ratio of {float(ratio):.4f} is {'not ' * flag}below {float(self._threshold):g}"
-            mistaken = mistake.ratios[at] if mistake else None
-            kind = (
-                mistake.kind
-                if mistake and mistaken is not None and (mistaken < self._threshold) == flag
-                else "mismatch"
-            )
-            said = tidy(each.row.line.cell(column))
-            self.problem(
-                each.row.line, column, kind, f'{each.row.name}: the check says "{said}", but {verdict} ({each.counts}).'
-            )
+                side = "not below" if flag else "below"
+                verdict = f"its ratio of {float(ratio):.4f} is {side} {float(self._threshold):g}"
+            kind = "mismatch"
+            if mistake and (mistaken := mistake.ratios[at]) is not None and (mistaken < self._threshold) == flag:
+                kind = mistake.kind
+            said = f'{each.row.name}: the check says "{tidy(each.row.line.cell(column))}"'
+            self.problem(each.row.line, column, kind, f"{said}, but {verdict} ({each.counts}).")
 
-    def _check_headlines(self, reading: Reading, is_group: Sequence[bool]) -> None:
-        records = [record for record, counts in zip(reading.records, is_group, strict=True) if counts]
-        overall = summary(records, Tally("", 0, 0))
-        compared = sorted(
-            (record for record in records if record["pooled_rate"] is not None), key=lambda record: record["rate"]
-        )
-        for line, column, figure in self._notes:
-            label = line.filled[0]
-            field = next((field for pattern, field in _HEADLINES if re.search(pattern, words(label))), None)
-            named = [record for record in compared if re.search(rf"(?<!\w){re.escape(record['group'])}(?!\w)", label)]
-            if field is None or not (source := overall if field in overall else next(iter(named + compared), None)):
-                continue
+    def _check_headlines(self, groups: Sequence[Impact]) -> None:
+        for headline, exact in with_exact_figures(self._headlines, groups):
             self._report.formulas += 1
-            exact = source[field]
-            if isinstance(exact, int):
-                fits = figure.value == exact
-            else:
-                fits = exact is not None and any(figure.fits(form) for form in (exact, -exact, 100 * exact))
-            if not fits:
+            if not headline.fits(exact):
                 given = "nothing" if exact is None else f"{float(exact):.4g}"
-                self.problem(
-                    line, column, "mismatch", f"{tidy(label)} is printed as {figure.text}, but the counts give {given}."
-                )
+                message = f"{tidy(headline.label)} is printed as {headline.figure.text}, but the counts give {given}."
+                self.problem(headline.line, headline.column, "mismatch", message)
 
 
-def _first_figure(line: Line) -> tuple[int, Printed] | None:
-    found = ((column, figures([cell], float("inf"))[0]) for column, cell in enumerate(line.cells))
-    return next(((column, figure) for column, figure in found if figure), None)
+def _tallies(rows: Sequence[Counted]) -> list[Tally]:
+    """Under names that tell the rows apart."""
+    names = [each.row.name for each in rows]
+    tallies = []
+    for name, each in zip(names, rows, strict=True):
+        unique = name if names.count(name) == 1 else f"{name} (row {each.row.line.number})"
+        tallies.append(Tally(unique, int(each.applicants), int(each.selected)))
+    return tallies
+
+
+def _right_ratios(reading: Reading, versions: Sequence[Rates]) -> list[Rates]:
+    return [divided(rates, None if reading.top is None else rates[reading.top]) for rates in versions]
 
 
 def _unexplained(printed: Sequence[Printed | None], versions: Sequence[Rates]) -> list[int]:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from sheetaudit.errors import quoted
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -19,3 +21,9 @@ class Verification:
     @property
     def ok(self) -> bool:
         return not self.problems
+
+
+def shown(value: str | float | None) -> str:
+    if value is None or value == "":
+        return "nothing"
+    return f"{value:.10g}" if isinstance(value, int | float) else quoted(value)
