@@ -2,8 +2,9 @@
 
 from sheetaudit.analyses import analyses_of
 from sheetaudit.evaluator import findings, impact
-from sheetaudit.evaluator.records import WHOLE_STUDY, Result, Results
+from sheetaudit.evaluator.records import Result, Results
 from sheetaudit.model.decisions import SETTINGS
+from sheetaudit.model.keys import WHOLE_STUDY
 from sheetaudit.model.study import Study
 
 

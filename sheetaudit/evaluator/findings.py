@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sheetaudit.evaluator.records import FINDINGS, WHOLE_STUDY, Finding, Quote, Result, Results, is_below
+from sheetaudit.evaluator.records import Finding, Quote, Result, Results, is_below
+from sheetaudit.model.keys import FINDINGS, WHOLE_STUDY
 from sheetaudit.model.study import Study
 
 

@@ -104,12 +104,12 @@ def _stayed(steps: Sequence[Sequence[Impact]], overall: Sequence[Impact], at: in
 
 
 def _multiplied(overall: Impact, ratios: Sequence[Fraction | None], flagged: Sequence[str]) -> Multiplied:
-    record = Multiplied()
+    record = Multiplied(flagged_at=", ".join(flagged))
     if overall.impact_ratio is None:
         return record
     # The workbook multiplies its factors; all that they may come to is the end-to-end ratio.
     record.product = None if None in ratios else overall.impact_ratio
-    record.steps_flagged, record.flagged_at = len(flagged), ", ".join(flagged)
+    record.steps_flagged = len(flagged)
     if (overall.four_fifths == "Flag") != bool(flagged):
         record.pattern = "hides a step" if flagged else "compounds"
         record.level, record.sorting_ratio = 1 if overall.too_small else 6, overall.impact_ratio

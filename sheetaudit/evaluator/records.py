@@ -5,9 +5,7 @@ from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
-Key = tuple[str, str, str]  # the table, the attribute and the step, with "" where a part does not apply
-WHOLE_STUDY: Key = ("study", "", "")
-FINDINGS: Key = ("findings", "", "")
+from sheetaudit.model.keys import Key
 
 
 class Result(NamedTuple):

@@ -1,6 +1,6 @@
 """Every sentence in one register, and a list that draws on it with the most serious first."""
 
-from sheetaudit.evaluator.records import FINDINGS
+from sheetaudit.model.keys import FINDINGS
 from sheetaudit.sheets.catalog import findings as catalog
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.fields import Field, workings

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from sheetaudit.evaluator.records import WHOLE_STUDY
 from sheetaudit.model.counts import GROUPS, Attribute, Block, BlockKind
+from sheetaudit.model.keys import WHOLE_STUDY
 from sheetaudit.model.process import Step
 from sheetaudit.model.study import Study
 from sheetaudit.sheets.catalog import checks

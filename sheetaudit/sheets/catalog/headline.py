@@ -78,7 +78,7 @@ TABLE_WORKINGS = (
     Field("most_group", "Group with the highest rate", _group_with("MAX"), "piece", guard=_HAS_RATES),
     Field("top_is_small", "Top group is small", yes_if("{top_applicants}<{small}"), "word", guard=HAS_TOP),
     Field("flagged_aside", "Flagged but set aside", "MID({aside_below:first},3,1900)", "piece"),
-    Field("everyone", "With those not recorded", "{recorded}+N({not_recorded})", "count"),
+    Field("everyone", "With those not recorded", "SUM({recorded},{not_recorded})", "count"),
 )
 
 
