@@ -45,14 +45,19 @@ def body_length(table: Table, tail: Sequence[Line]) -> int:
         line = tail[at]
         if not line.filled or (first := line.filled[0]) in seen or is_not_recorded(first):
             continue
-        length = len(first.split())
         is_set_apart = at > 0 and not tail[at - 1].filled
-        signs = (length >= 3) + (len(line.cells) < len(table.header)) + is_set_apart
-        is_signature = is_set_apart and blank_rows_are_rare and length > 1
-        if _is_summary(table, line) or is_report_note(first) or length >= 7 or signs >= 2 or is_signature:
+        if _opens_a_footer(table, line, is_set_apart, blank_rows_are_rare):
             table.footer = [rest for rest in tail[at:] if rest.filled]
             return at
     return len(tail)
+
+
+def _opens_a_footer(table: Table, line: Line, is_set_apart: bool, blank_rows_are_rare: bool) -> bool:
+    first = line.filled[0]
+    length = len(first.split())
+    signs = (length >= 3) + (len(line.cells) < len(table.header)) + is_set_apart
+    is_signature = is_set_apart and blank_rows_are_rare and length > 1
+    return _is_summary(table, line) or is_report_note(first) or length >= 7 or signs >= 2 or is_signature
 
 
 def _is_sparse(table: Table, line: Line) -> bool:

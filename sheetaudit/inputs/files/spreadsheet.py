@@ -35,6 +35,7 @@ class SheetTable(FileTable):
         likeness, self._header_at = find_header(top, decisions)
         if not likeness:
             raise InputError(f"{path.name} has no table: no header row with two or more columns was found.")
+        self.captions = [" ".join(line.filled) for line in top[: self._header_at]]
         super().__init__(path, header_at(top, self._header_at))
 
     def lines(self) -> Iterator[Line]:
@@ -70,13 +71,7 @@ def read_pages(path: Path, wanted: str | None) -> list[Page]:
     try:
         with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as workbook:
             sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
-            if wanted is None and TELLTALE_SHEETS.issubset(sheet.name for sheet in sheets):
-                raise InputError(f"{path.name} is a sheetaudit workbook saved in another format. Save it as .xlsx.")
-            if wanted is None:
-                names = [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
-            elif not (names := [sheet.name for sheet in sheets if fold(sheet.name) == fold(wanted)]):
-                known = listed(sheet.name for sheet in sheets)
-                raise InputError(f"--sheet names {quoted(wanted)}, but the sheets of {path.name} are {known}.")
+            names = _names_to_read(path, sheets, wanted)
             everything = [sheet.name for sheet in sheets]
             return [
                 Page(name, _grid(workbook, name), [other for other in everything if other != name]) for name in names
@@ -89,6 +84,17 @@ def read_pages(path: Path, wanted: str | None) -> list[Page]:
         raise InputError(
             f"{path.name} is damaged, too large or not a spreadsheet ({error}). Save it again as CSV."
         ) from None
+
+
+def _names_to_read(path: Path, sheets: Sequence[calamine.SheetMetadata], wanted: str | None) -> list[str]:
+    if wanted is None:
+        if TELLTALE_SHEETS.issubset(sheet.name for sheet in sheets):
+            raise InputError(f"{path.name} is a sheetaudit workbook saved in another format. Save it as .xlsx.")
+        return [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
+    if names := [sheet.name for sheet in sheets if fold(sheet.name) == fold(wanted)]:
+        return names
+    known = listed(sheet.name for sheet in sheets)
+    raise InputError(f"--sheet names {quoted(wanted)}, but the sheets of {path.name} are {known}.")
 
 
 def encrypted(path: Path) -> InputError:

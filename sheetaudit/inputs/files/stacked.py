@@ -72,6 +72,7 @@ class StackedTable(Table):
 
     def _select(self, part: int, relation: Relation, numbered: bool) -> str:
         columns = [f"{relation.text(place)} AS c{at}" for at, place in enumerate(self._places[part])]
+        columns.append(f"{part} AS part")
         if numbered:
-            columns += [f"{part} AS part", "line"]
+            columns.append("line")
         return f"SELECT {', '.join(columns)} FROM {relation.sql}"

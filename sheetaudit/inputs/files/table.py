@@ -55,6 +55,7 @@ class Table:
     line_word = "row"
     european = False  # semicolons between cells, so a comma is the decimal mark
     sheet = ""
+    captions: Sequence[str] = ()  # the rows above the header; they may name people, so they are never stored
     subtotals = 0  # rows among the people that were taken out
     footer: Sequence[Line] = ()  # the last lines that are not people
     remarks: Sequence[str] = ()  # what a reader should know of how the file was saved

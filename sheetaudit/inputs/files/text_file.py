@@ -50,6 +50,7 @@ class TextTable(FileTable):
         self.european = self.delimiter == ";"
         self._lines_above = lines[at].number + sum(len(re.findall("\r\n?|\n", cell)) for cell in lines[at].cells)
         self._is_plain_above = self._lines_above == at + 1
+        self.captions = [" ".join(line.filled) for line in lines[:at]]
         super().__init__(path, header_at(lines, at))
 
     @contextmanager

@@ -27,6 +27,8 @@ class Applications:
         self.witnesses = witnesses.find(coding)
         self.columns = dict.fromkeys(OF_STANDING, "false") | coding.columns
         self.columns |= {each.name: coded(f"v{each.column}", each.codes) for each in self.witnesses}
+        if len(coding.table.parts) > 1:
+            self.columns["file"] = "file"
         self.reasons = [each.condition for each in coding.filters] + [
             _NO_FIRST_EVENT,
             cohort.NO_DATE,

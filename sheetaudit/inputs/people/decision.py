@@ -1,16 +1,19 @@
 """Which columns of an export hold the decision. Where two readings could give different numbers, the user is asked."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NoReturn
 
-from sheetaudit.errors import listed, quoted
+from sheetaudit.errors import InputError, listed, quoted
+from sheetaudit.inputs.people import order
+from sheetaudit.inputs.people.employees import is_everyones_hire_date
 from sheetaudit.inputs.people.scan import Scan
-from sheetaudit.inputs.people.stages import likely_order, usual_order
+from sheetaudit.inputs.people.stages import found_order, is_a_rejection, likely_order, stage_names, usual_order
 from sheetaudit.inputs.reading.profile import Profile
 from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.vocabulary import headers
 from sheetaudit.inputs.vocabulary.headers import Header
-from sheetaudit.inputs.vocabulary.statuses import MARKS, WORDS, Hint, Verdict, hint, verdict
+from sheetaudit.inputs.vocabulary.statuses import MARKS, WORDS, Hint, Verdict, hint, is_yes, verdict
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 
@@ -23,25 +26,35 @@ def recognize(scan: Scan, decisions: Decisions, taken: Collection[int]) -> dict[
     table = scan.table
     if decisions.outcome or decisions.furthest or decisions.event:
         return {}
-    free = [at for at in scan.plan.texts if at not in taken and at not in ignored(table, decisions) and scan.filled(at)]
+    skipped = {*taken, *ignored(table, decisions)}
+    free = [at for at in scan.plan.texts if at not in skipped and scan.filled(at)]
     staged = [at for at in free if _names_stages(scan, at)]
     if decisions.stages:
-        if staged and any(table.find(name) is None for name in decisions.stages[1:]):
-            return _shape_of_stages(scan, staged, decisions)
-        return {}
-    if found := _recognized(scan, [at for at in free if at not in staged]):
-        _ask_about_later_stages(scan, found, [at for at in free if at not in found], staged, decisions)
-        titles = list(map(table.title, found))
-        return {"outcome": titles[0]} if len(found) == 1 else {"stages": titles}
+        are_values = any(table.find(name) is None for name in decisions.stages[1:])
+        return _shape_of_stages(scan, staged, decisions) if staged and are_values else {}
+    if options := _in_columns(scan, free, staged, decisions):
+        return options
     if decisions.score:
         return {}
-    if staged:
-        return _shape_of_stages(scan, staged, decisions)
-    return _only_named_like_one(scan, free, decisions)
+    return _shape_of_stages(scan, staged, decisions) if staged else _only_named_like_one(scan, free, decisions)
 
 
-def is_yes(value: str) -> bool:
-    return verdict(value) in (Verdict.YES, Verdict.DATE, Verdict.FAVORABLE)
+def _in_columns(scan: Scan, free: Sequence[int], staged: Sequence[int], decisions: Decisions) -> dict[str, Any]:
+    """One outcome or a column for each stage, if there are such."""
+    title = scan.table.title
+    plain = [at for at in free if at not in staged]
+    found = _recognized(scan, [at for at in plain if not is_everyones_hire_date(scan, at)]) or _recognized(scan, plain)
+    if not found:
+        return {}
+    others = [at for at in free if at not in found]
+    if len(found) == 1:
+        _ask_about_later_stages(scan, found, others, staged, decisions)
+        return {"outcome": title(found[0])}
+    columns = {title(at): at for at in found}
+    usual, evidence = tuple(columns), order.of_columns(scan, found)
+    likely = order.settled(usual, evidence) or usual
+    _ask_about_later_stages(scan, [columns[name] for name in likely], others, staged, decisions)
+    return {"stages": list(order.insist(usual[0], usual, evidence))}
 
 
 def _is_understood(profile: Profile, column: int) -> bool:
@@ -58,40 +71,60 @@ def _names_stages(profile: Profile, column: int) -> bool:
     if len(filled) < 2 or any(verdict(value) in MARKS for value in filled):
         return False
     if headers.is_kind(title, Header.STAGE):
-        return True
+        return not _holds_only_outcomes(profile, column)
     ranks = {headers.stage_rank(value) for value in filled}
     has_rejections = any(verdict(value) is Verdict.UNFAVORABLE for value in filled)
     return headers.APPLIED in ranks and len(ranks - {None}) > 1 and not has_rejections
 
 
+def _holds_only_outcomes(profile: Profile, column: int) -> bool:
+    """As Hired, Rejected and Withdrawn are, whatever the header says."""
+    names = stage_names(profile.filled(column))
+    return len(names) == 1 and all(map(headers.is_final, names))
+
+
+def _is_general(profile: Profile, column: int) -> bool:
+    title = profile.table.header[column]
+    is_misnamed = headers.is_kind(title, Header.STAGE) and _holds_only_outcomes(profile, column)
+    return is_misnamed or headers.is_kind(title, Header.OUTCOME)
+
+
+def _has_only_marks(profile: Profile, column: int) -> bool:
+    verdicts = set(map(verdict, profile.filled(column)))
+    return verdicts.isdisjoint(WORDS) and not verdicts.isdisjoint(MARKS)
+
+
 def _recognized(profile: Profile, free: Sequence[int]) -> list[int]:
-    """One outcome or a column for each stage, or none."""
+    """One outcome or a column for each stage in the usual order, or none."""
     header = profile.table.header
     understood = [at for at in free if _is_understood(profile, at)]
-    stages = sorted(
-        (at for at in understood if headers.stage_rank(header[at])), key=lambda at: headers.stage_rank(header[at]) or 0
-    )
+    ranks = {at: rank for at in understood if (rank := headers.stage_rank(header[at]))}
     adverse = [at for at in understood if headers.is_adverse(header[at])]
-    general = [at for at in understood if headers.is_kind(header[at], Header.OUTCOME)]
+    general = [at for at in understood if _is_general(profile, at)]
     # Columns of statuses and rejections are set against the reading later, row by row.
-    marked = [at for at in general if all(verdict(value) not in WORDS for value in profile.filled(at))]
-    marked = [at for at in marked if any(verdict(value) in MARKS for value in profile.filled(at))]
-    if stages:
-        rivals = [at for at in adverse if not headers.is_rejection(header[at])]
-        rivals += [at for at in marked if not _go_together(profile, stages[-1], at)]
-        is_unclear = headers.order_is_unclear([headers.stage_rank(header[at]) or 0 for at in stages])
-        if is_unclear and all(_go_together(profile, stages[0], at) for at in stages[1:]):
-            stages, is_unclear = stages[:1], False
-        if rivals or is_unclear:
-            _ask_which(profile, stages + rivals, "Each of {} could be the decision.", funnel=stages)
-        return stages
+    marked = [at for at in general if _has_only_marks(profile, at)]
+    if ranks:
+        return _unrivaled_stages(profile, ranks, adverse, marked)
     found = adverse or sorted(general, key=lambda at: (at in marked, -_decided_rows(profile, at)))
-    rivals = (
-        [at for at in dict.fromkeys(found[1:] + marked) if at != found[0] and at in adverse + marked] if found else []
-    )
-    if rivals := [at for at in rivals if not _go_together(profile, found[0], at)]:
-        _ask_which(profile, [found[0], *rivals], "Each of {} could be the decision.")
-    return found[:1]
+    return _unrivaled_outcome(profile, found[0], [*adverse, *marked]) if found else []
+
+
+def _unrivaled_stages(profile: Profile, ranks: dict[int, int], adverse: list[int], marked: list[int]) -> list[int]:
+    stages = sorted(ranks, key=ranks.__getitem__)
+    rivals = [at for at in adverse if not headers.is_rejection(profile.table.header[at])]
+    rivals += [at for at in marked if not _go_together(profile, stages[-1], at)]
+    is_unclear = headers.order_is_unclear(list(ranks.values()))
+    if is_unclear and all(_go_together(profile, stages[0], at) for at in stages[1:]):
+        stages, is_unclear = stages[:1], False
+    if rivals or is_unclear:
+        _ask_which(profile, stages + rivals, "Each of {} could be the decision.", funnel=stages)
+    return stages
+
+
+def _unrivaled_outcome(profile: Profile, column: int, others: list[int]) -> list[int]:
+    if rivals := [at for at in dict.fromkeys(others) if at != column and not _go_together(profile, column, at)]:
+        _ask_which(profile, [column, *rivals], "Each of {} could be the decision.")
+    return [column]
 
 
 def _decided_rows(profile: Profile, column: int) -> int:
@@ -127,42 +160,51 @@ def _ask_about_later_stages(
 ) -> None:
     """Passing over an unfamiliar stage would merge two steps, or stop short of the decision."""
     header, last = scan.table.header, found[-1]
-    others = [
-        at
-        for at in others
-        if not headers.is_kind(header[at], *_NOT_DECISIONS) and not headers.attribute_kind(header[at])
-    ]
-    marked = [at for at in others if all(verdict(value) in (*MARKS, Verdict.BLANK) for value in scan.filled(at))]
-    marked = [at for at in marked if not headers.mentions_loss(header[at])]
-    between = [
-        at for at in marked if min(found) < at < max(found) and _is_nested(scan, max(o for o in found if o < at), at)
-    ]
-    if between:
-        _ask_which(
-            scan, [last], f"{listed(map(scan.table.title, between))} may be a stage too.", sorted(found + between)
-        )
-    if len(found) > 1 and (fuller := [at for at in staged if len(likely_order(scan.filled(at))) > len(found) + 1]):
+    others = [at for at in others if _could_decide(header[at])]
+    marked = [at for at in others if _could_mark_a_stage(scan, at)]
+    _ask_about_stages_between(scan, found, marked)
+    if len(found) > 1 and (fuller := [at for at in staged if len(stage_names(scan.filled(at))) > len(found) + 1]):
         text = f"{quoted(header[fuller[0]])} names more stages than have a column of their own."
         _ask_which(scan, [last], text, found, _ways_to_read(scan, fuller, decisions))
     if headers.stage_rank(header[last]) and not headers.is_final(header[last]):
         later = [at for at in others if at not in staged and _could_follow(scan, last, at)]
-        if later or staged:
-            text = (
-                f"{quoted(header[last])} may be only a step on the way, with the decision in "
-                f"{listed(map(scan.table.title, [*later, *staged]))}."
-            )
-            funnel = found + [at for at in later if at in marked]
-            _ask_which(scan, [*later, last], text, funnel, _ways_to_read(scan, staged, decisions))
-    elif (
-        staged
-        and not any(map(headers.is_final, [header[last], *scan.filled(last)]))
-        and not headers.is_adverse(header[last])
-    ):
-        text = (
-            f"{{}} may be the result of whichever stage a row has in {quoted(header[staged[0]])}, and not the final "
-            "one."
-        )
+        _ask_about_a_step(scan, last, later, staged, found + [at for at in later if at in marked], decisions)
+    elif staged and not _is_conclusive(scan, last):
+        text = f"{{}} may be the result of a row's stage in {quoted(header[staged[0]])}, and not the final one."
         _ask_which(scan, [last], text, more=_ways_to_read(scan, staged, decisions))
+
+
+def _could_decide(title: str) -> bool:
+    return not headers.is_kind(title, *_NOT_DECISIONS) and not headers.attribute_kind(title)
+
+
+def _could_mark_a_stage(profile: Profile, column: int) -> bool:
+    has_marks = all(verdict(value) in (*MARKS, Verdict.BLANK) for value in profile.filled(column))
+    return has_marks and not headers.mentions_loss(profile.table.header[column])
+
+
+def _is_conclusive(profile: Profile, column: int) -> bool:
+    title = profile.table.header[column]
+    return headers.is_adverse(title) or any(map(headers.is_final, [title, *profile.filled(column)]))
+
+
+def _ask_about_stages_between(scan: Scan, found: list[int], marked: Sequence[int]) -> None:
+    inside = [at for at in marked if min(found) < at < max(found)]
+    if between := [at for at in inside if _is_nested(scan, max(other for other in found if other < at), at)]:
+        text = f"{listed(map(scan.table.title, between))} may be a stage too."
+        _ask_which(scan, found[-1:], text, sorted(found + between))
+
+
+def _ask_about_a_step(
+    scan: Scan, step: int, later: Sequence[int], staged: Sequence[int], funnel: Sequence[int], decisions: Decisions
+) -> None:
+    if later or staged:
+        title = scan.table.title
+        text = (
+            f"{quoted(title(step))} may be only a step on the way, with the decision in "
+            f"{listed(map(title, [*later, *staged]))}."
+        )
+        _ask_which(scan, [*later, step], text, funnel, _ways_to_read(scan, staged, decisions))
 
 
 def _is_nested(profile: Profile, earlier: int, later: int) -> bool:
@@ -188,45 +230,91 @@ def _could_follow(profile: Profile, stage: int, column: int) -> bool:
 
 
 def _ways_to_read(scan: Scan, staged: Sequence[int], decisions: Decisions) -> list[Answer]:
-    answers = []
-    for at in staged[:2]:
-        title, filled = scan.table.title(at), scan.filled(at)
-        order: dict[str, str | tuple[str, ...]] = (
-            {} if decisions.stages or usual_order(filled) else {"stages": likely_order(filled)}
-        )
-        answers.append(Answer(f"{title} is how far each person got", {"furthest": title, **order}))
-        if decisions.count and scan.table.find(decisions.count) is not None:
-            answers.append(Answer("Each row counts everyone who reached its stage", {"event": title, **order}))
-        elif decisions.id or (ids := [each for each in scan.plan.ids if scan.repeats(each).repeated]):
-            options = {"event": title, "id": decisions.id or scan.table.title(ids[0]), **order}
-            answers.append(Answer("Each row is one event of an application", options))
-    return answers
+    return [answer for at in staged[:2] for answer in _ways_to_read_one(scan, at, decisions)]
+
+
+def _ways_to_read_one(scan: Scan, column: int, decisions: Decisions) -> list[Answer]:
+    title, filled = scan.table.title(column), scan.filled(column)
+    as_outcome = Answer(f"{title} is each person's outcome, or where they stand now", {"outcome": title})
+    if len(stage_names(filled)) < 2 and not decisions.stages:
+        return [as_outcome]
+    as_furthest = {"furthest": title, **_order_to_offer(filled, decisions, is_log=False)}
+    as_log = {"event": title, **_order_to_offer(filled, decisions, is_log=True)}
+    answers = [Answer(f"{title} is how far each person got, and nobody is still waiting", as_furthest)]
+    if decisions.count and scan.table.find(decisions.count) is not None:
+        answers.append(Answer("Each row counts everyone who reached its stage", as_log))
+    elif id_ := decisions.id or _repeating_id(scan):
+        answers.append(Answer("Each row is one event of an application", {"event": title, "id": id_, **as_log}))
+    if decisions.stages or not any(map(is_a_rejection, filled)):
+        return answers
+    return [as_outcome, *answers] if len(answers) == 1 else [*answers, as_outcome]
+
+
+def _repeating_id(scan: Scan) -> str | None:
+    return next((scan.table.title(at) for at in scan.plan.ids if scan.repeats(at).repeated), None)
+
+
+def _order_to_offer(filled: Mapping[str, int], decisions: Decisions, is_log: bool) -> dict[str, str | tuple[str, ...]]:
+    """None where it is known, or is to be a question of its own."""
+    if decisions.stages or usual_order(filled) or order.has_movable_test(stage_names(filled)):
+        return {}
+    return {"stages": likely_order(filled, is_log)}
 
 
 def _shape_of_stages(scan: Scan, staged: Sequence[int], decisions: Decisions) -> dict[str, Any]:
-    """Ids tell a log from a list of how far each person got."""
     table = scan.table
     # A column where people end as Rejected no longer says how far they got.
-    whole = [at for at in staged if not any(verdict(value) is Verdict.UNFAVORABLE for value in scan.filled(at))]
-    candidates = whole or staged
+    candidates = [at for at in staged if not any(map(is_a_rejection, scan.filled(at)))] or staged
     title, filled = table.title(candidates[0]), scan.filled(candidates[0])
-    order = decisions.stages or usual_order(filled)
-    named = [at for at in scan.plan.ids if headers.is_kind(table.header[at], Header.ID)]
-    finest = [at for at in named if headers.is_kind(table.header[at], Header.APPLICATION_ID)] or named
-    if len(candidates) == 1 and order and len(finest) == 1:
-        stages = {} if decisions.stages else {"stages": list(order)}
-        if not scan.repeats(finest[0]).repeated:
-            return {"furthest": title, **stages}
-        is_one_a_stage = not scan.repeats(finest[0], within=candidates).repeated
-        if is_one_a_stage and (
-            headers.is_kind(table.header[finest[0]], Header.APPLICATION_ID) or not table.of_kind(Header.REQUISITION)
-        ):
-            return {"event": title, "id": table.title(finest[0]), **stages}
+    is_ordered = len(candidates) == 1 and (decisions.stages or usual_order(filled))
+    if is_ordered and (options := _shape_by_ids(scan, candidates[0], decisions)):
+        return options
     text = (
         f"{listed(map(table.title, candidates))} names stages. It may say how far each person got (--furthest), or "
         "have a row for every stage reached (--event, with --id or --count)."
     )
+    if any(map(is_a_rejection, filled)):
+        text += " Since it has rejections, it may also hold each person's outcome (--outcome)."
     raise asking(Question(Ask.DECISION, title, text, _ways_to_read(scan, candidates, decisions), filled))
+
+
+def _shape_by_ids(scan: Scan, column: int, decisions: Decisions) -> dict[str, Any]:
+    """Ids tell a log from a list of how far each person got."""
+    table, filled = scan.table, scan.filled(column)
+    named = [at for at in scan.plan.ids if headers.is_kind(table.header[at], Header.ID)]
+    finest = [at for at in named if headers.is_kind(table.header[at], Header.APPLICATION_ID)] or named
+    if len(finest) != 1:
+        return {}
+    is_log = bool(scan.repeats(finest[0]).repeated)
+    options: dict[str, Any]
+    if is_log and _is_one_row_a_stage(scan, column, finest[0]):
+        options = {"event": table.title(column), "id": table.title(finest[0])}
+    elif not is_log and (decisions.stages or not any(map(is_a_rejection, filled))):
+        options = {"furthest": table.title(column)}
+    else:
+        return {}
+    if not decisions.stages:
+        options["stages"] = list(_order_within(options, scan, column, finest[0]))
+    return options
+
+
+def _order_within(shape: Mapping[str, str], scan: Scan, column: int, id_: int) -> Sequence[str]:
+    """Alone, --stages names columns, so an answer about the order must give the shape too."""
+    names = {value: value for value in scan.seen(column)}
+    try:
+        return found_order(scan, column, scan.filled(column), "event" in shape, id_, names)
+    except InputError as error:
+        (question,) = error.questions
+        answers = [replace(answer, options={**shape, **answer.options}) for answer in question.answers]
+        raise asking(replace(question, answers=answers)) from None
+
+
+def _is_one_row_a_stage(scan: Scan, stage: int, id_: int) -> bool:
+    table = scan.table
+    names_applications = headers.is_kind(table.header[id_], Header.APPLICATION_ID)
+    if not names_applications and table.of_kind(Header.REQUISITION):
+        return False
+    return not scan.repeats(id_, within=[stage]).repeated
 
 
 def _only_named_like_one(scan: Scan, free: Sequence[int], decisions: Decisions) -> dict[str, Any]:
@@ -235,11 +323,7 @@ def _only_named_like_one(scan: Scan, free: Sequence[int], decisions: Decisions) 
     named = [
         at for at in free if headers.is_kind(table.header[at], Header.OUTCOME) or headers.stage_rank(table.header[at])
     ]
-    plain = [
-        at
-        for at in free
-        if not headers.attribute_kind(table.header[at]) and not headers.is_kind(table.header[at], *_NOT_DECISIONS)
-    ]
+    plain = [at for at in free if _could_decide(table.header[at])]
     few = [
         at
         for at in plain

@@ -83,7 +83,11 @@ class JoinedTable(Table):
         for at in self._sources:
             theirs = f"coalesce(j{at}, '')"
             selected[at] = f"concat({relation.text(at)}, chr({ord(ALSO)}), {theirs})" if at in selected else theirs
-        columns = [f"{sql} AS c{at}" for at, sql in selected.items()] + (["part", "line"] if numbered else [])
+        columns = [f"{sql} AS c{at}" for at, sql in selected.items()]
+        if numbered or len(self.parts) > 1:
+            columns.append("part")
+        if numbered:
+            columns.append("line")
         return (
             f"(SELECT {', '.join(columns)} FROM {relation.sql} LEFT JOIN joined ON key = "
             f"{_key(relation.text(self._key))})"
@@ -124,19 +128,10 @@ def _key(text: str) -> str:
 
 
 def _shared_id(main: Table, other: Table, decisions: Decisions) -> tuple[int, int]:
-    def share_of_distinct(column: int) -> float:
-        return len(set(other.sampled(column))) / max(1, len(other.sample))
-
     shared = {at: theirs for at in main.where(bool) if (theirs := other.find(main.title(at))) is not None}
     ids = [at for at in shared if decisions.id and at == main.find(decisions.id)]
     ids = ids or [at for at in shared if headers.is_kind(main.header[at], Header.ID)]
-    if not ids:
-        unusual = (at for at in shared if not headers.familiarity(main.header[at]))
-        ids = [
-            at
-            for at in unusual
-            if share_of_distinct(shared[at]) > 0.6 and not headers.is_kind(main.header[at], Header.DATE)
-        ]
+    ids = ids or [at for at in shared if _could_be_an_id(other, shared[at])]
     if not ids or (len(ids) > 1 and not headers.is_kind(main.header[ids[0]], Header.ID)):
         raise InputError(
             f"--join needs one column of ids that both files have under the same header, or --id to name it. "
@@ -148,6 +143,13 @@ def _shared_id(main: Table, other: Table, decisions: Decisions) -> tuple[int, in
             f"A spreadsheet has cut ids in {quoted(main.title(key))} short, as in 1.23E+11. Export them as text."
         )
     return key, shared[key]
+
+
+def _could_be_an_id(table: Table, column: int) -> bool:
+    title = table.header[column]
+    if headers.familiarity(title) or headers.is_kind(title, Header.DATE):
+        return False
+    return len(set(table.sampled(column))) > 0.6 * len(table.sample)
 
 
 def _demographics(other: Table, decisions: Decisions) -> list[int]:

@@ -1,6 +1,6 @@
 """What each value in a column of decisions means. Its direction is never assumed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -13,7 +13,8 @@ from sheetaudit.inputs.vocabulary.statuses import MARKS, WORDS, Hint, Verdict
 from sheetaudit.model.questions import Answer, Ask, Question
 from sheetaudit.model.text import fold, tidy, words
 
-_MOST_ASKED = 12
+Sides = tuple[tuple[str, ...], tuple[str, ...]]
+_MOST_ASKED, _FEW_UNCLEAR = 12, 5
 
 
 class Mark(IntEnum):
@@ -102,7 +103,49 @@ class OutcomeColumn:
             Verdict.BLANK: Mark.ABSENT,
             Verdict.DECLINED_OFFER: Mark.LEFT if is_after_offer else Mark.YES,
         }
-        return usual[verdict] if verdict else self.otherwise
+        return usual[verdict] if verdict else self._implied(value)
+
+    def _implied(self, value: str) -> Mark | None:
+        """Naming one side puts an unfamiliar value on the other, unless something speaks against that."""
+        if self.otherwise is Mark.NO:
+            return None if self.may_be_no_rejection(value) or value in self._set_apart else Mark.NO
+        return self._implied_by_adverse(value) if self.otherwise else None
+
+    def may_be_no_rejection(self, value: str) -> bool:
+        if statuses.is_negative(value):
+            return False
+        is_variant = any(statuses.is_variant(value, other) for other, mark in self.named.items() if mark is Mark.YES)
+        return is_variant or bool(statuses.hint(value)) or headers.is_final(value)
+
+    @cached_property
+    def _set_apart(self) -> list[str]:
+        """A file that writes its rejections out means something else by its few other statuses."""
+        if not any(statuses.hint(value) is Hint.REJECTED for value in self.seen):
+            return []
+        unfamiliar = [value for value in self.seen if not self.verdicts[value] and value not in self.named]
+        unclear = [
+            value for value in unfamiliar if not (statuses.is_negative(value) or self.may_be_no_rejection(value))
+        ]
+        unusual = [value for value in unclear if headers.stage_rank(value) is None]
+        return unclear if len(unusual) <= _FEW_UNCLEAR else [value for value in unclear if value not in unusual]
+
+    def _implied_by_adverse(self, value: str) -> Mark | None:
+        adverse = [other for other, mark in self.named.items() if mark is Mark.NO]
+        if any(statuses.hint(other) is Hint.REJECTED for other in adverse):
+            if statuses.is_a_rejection_with_detail(value):
+                return Mark.NO
+            # There are many ways not to be hired, so only the one value left is surely the other side.
+            if self._unnamed_outcomes > 1 or statuses.is_negative(value):
+                return None
+        is_variant = any(statuses.is_variant(value, other) for other in adverse)
+        is_doubtful = statuses.hint(value) not in (Hint.NONE, Hint.PASSED, Hint.HIRED) or statuses.gives_a_reason(value)
+        return None if is_variant or is_doubtful else Mark.YES
+
+    @cached_property
+    def _unnamed_outcomes(self) -> int:
+        """How many different values could be the favorable one."""
+        possible = (value for value in self.seen if self.verdicts[value] in (None, Verdict.FAVORABLE))
+        return len({value_key(v) for v in possible if v not in self.named and not statuses.is_negative(v)})
 
     def _of_yes_or_no(self, verdict: Verdict | None) -> Mark | None:
         if self.yes_means is None:
@@ -118,7 +161,9 @@ class OutcomeColumn:
                 lowest.append(headers.OFFERED)
             return Mark.YES if rank and rank >= min(filter(None, [*lowest, headers.HIRED])) else Mark.NO
         furthest = max(_rank(other) for other in self.seen if self.verdicts[other] is Verdict.FAVORABLE)
-        return self.otherwise if 0 < rank < furthest and not self.is_stage else Mark.YES
+        if self.is_stage or not 0 < rank < furthest:
+            return Mark.YES
+        return self.otherwise if rank >= headers.OFFERED else None
 
     @property
     def _is_about_hiring(self) -> bool:
@@ -156,27 +201,35 @@ def _rank(value: str) -> int:
 def direction(column: OutcomeColumn) -> Question | None:
     """For yes and no under an unfamiliar header, or two values that are not known."""
     unknown = column.spelled(None)
-    is_mark = {value: statuses.verdict(value) in MARKS and column.yes_means is None for value in unknown}
-    both = column.spelled(None, Mark.YES, Mark.NO)
-    has_words = any(verdict in (*WORDS, Verdict.DECLINED_OFFER, Verdict.ACTIVE) for verdict in column.verdicts.values())
-    if unknown and len(both) == 2 and not has_words and not column.named:
-        first, second = sorted(both, key=lambda value: statuses.verdict(value) is Verdict.NO)
-        sides: tuple[tuple[str, ...], tuple[str, ...]] = (first,), (second,)
-    elif any(is_mark.values()):
-        marks = [value for value in unknown if is_mark[value]]
-        noes = tuple(value for value in marks if statuses.verdict(value) is Verdict.NO)
-        sides = tuple(value for value in marks if value not in noes) or (BLANK,), noes or (BLANK,)
-    else:
+    marks = [value for value in unknown if statuses.verdict(value) in MARKS and column.yes_means is None]
+    sides = _two_unknown_sides(column) or _sides_of_marks(marks)
+    if not sides:
         return None
     answers = [
         Answer(f"{' or '.join(good)} is the favorable outcome", {"selected": good, "adverse": bad})
         for good, bad in (sides, sides[::-1])
     ]
-    answers += [_no_decision(column, value) for value in unknown if len(unknown) == 1 and not is_mark[value]]
+    if len(unknown) == 1 and not marks:
+        answers.append(_no_decision(column, unknown[0]))
     text = (
         f"It is not known which of {listed([*sides[0], *sides[1]])} in {quoted(column.title)} is the favorable outcome."
     )
     return Question(Ask.DIRECTION, column.title, text, answers, column.seen)
+
+
+def _two_unknown_sides(column: OutcomeColumn) -> Sides | None:
+    both = column.spelled(None, Mark.YES, Mark.NO)
+    has_words = any(verdict in (*WORDS, Verdict.DECLINED_OFFER, Verdict.ACTIVE) for verdict in column.verdicts.values())
+    if not column.spelled(None) or len(both) != 2 or has_words or column.named:
+        return None
+    first, second = sorted(both, key=lambda value: statuses.verdict(value) is Verdict.NO)
+    return (first,), (second,)
+
+
+def _sides_of_marks(marks: Sequence[str]) -> Sides | None:
+    noes = tuple(value for value in marks if statuses.verdict(value) is Verdict.NO)
+    yeses = tuple(value for value in marks if value not in noes)
+    return (yeses or (BLANK,), noes or (BLANK,)) if marks else None
 
 
 def _no_decision(column: OutcomeColumn, value: str) -> Answer:
@@ -184,33 +237,61 @@ def _no_decision(column: OutcomeColumn, value: str) -> Answer:
 
 
 def unknown_values(column: OutcomeColumn) -> Iterator[Question]:
-    unknown, favorable, unfavorable = column.spelled(None), column.spelled(Mark.YES), column.spelled(Mark.NO)
+    unknown = column.spelled(None)
+    singly = unknown
     if len(unknown) > _MOST_ASKED:
-        text = (
-            f"{len(unknown):,} values in {quoted(column.title)} are not understood. Name all the favorable ones with "
-            "--selected, and those that mean no decision with --withdrawn. The rest are then unfavorable."
+        singly = tuple(
+            value for value in unknown if column.may_be_no_rejection(value) or _is_like_a_hire(column, value)
         )
-        answers = [Answer(f"Only {listed(favorable)} is favorable", {"selected": favorable})] if favorable else []
-        yield Question(Ask.VALUE, column.title, text, answers, column.seen)
-        return
-    for value in unknown:
-        # Either option alone would also settle the other unknown values, unseen.
-        good, bad = (favorable, unfavorable[:1]) if len(unknown) > 1 else ((), ())
-        answers = [
-            Answer("It is favorable", _without_empty({"selected": (*favorable, value), "adverse": bad})),
-            Answer("It is unfavorable", _without_empty({"selected": good, "adverse": (value,)})),
-            _no_decision(column, value),
-        ]
-        if reports.is_total(value):
-            answers = [Answer("It is a total", {"exclude": (assignment(column.title, value),)})]
-        doubt = (
-            "is an earlier stage than others there"
-            if statuses.verdict(value) is Verdict.FAVORABLE and _rank(value)
-            else "is not understood"
-        )
-        yield Question(
-            Ask.VALUE, column.title, f"In {quoted(column.title)}, {quoted(value)} {doubt}.", answers, column.seen, value
-        )
+        if rest := tuple(value for value in unknown if value not in singly):
+            yield _many_unknown(column, rest, is_alone=not singly and not column.named)
+    sides = _sides_to_keep(column, len(unknown))
+    for value in singly[: 4 * _MOST_ASKED]:
+        yield _one_unknown(column, value, sides)
+
+
+def _is_like_a_hire(column: OutcomeColumn, value: str) -> bool:
+    favorable = (other for other, verdict in column.verdicts.items() if verdict is Verdict.FAVORABLE)
+    return not statuses.is_negative(value) and any(statuses.is_variant(value, other) for other in favorable)
+
+
+def _sides_to_keep(column: OutcomeColumn, unknown: int) -> Sides:
+    """What an answer must name beside its own value, so that the others stay as they are."""
+    favorable, unfavorable = column.spelled(Mark.YES), column.spelled(Mark.NO)
+    if column.otherwise:  # with both options, nothing is implied any more
+        return favorable, unfavorable
+    # Either option alone would also settle the other unknown values, unseen.
+    return (favorable, unfavorable[:1]) if unknown > 1 else ((), ())
+
+
+def _many_unknown(column: OutcomeColumn, values: tuple[str, ...], is_alone: bool) -> Question:
+    favorable = column.spelled(Mark.YES)
+    text = (
+        f"{len(values):,} values in {quoted(column.title)} are not understood. Name all the favorable ones with "
+        "--selected, and those that mean no decision with --withdrawn. Without --adverse, the rest are then "
+        "unfavorable."
+    )
+    if is_alone:
+        answer = Answer(f"Only {listed(favorable)} is favorable", {"selected": favorable})
+    else:
+        unfavorable = (*column.spelled(Mark.NO), *values)
+        answer = Answer(f"All {len(values):,} are unfavorable", {"selected": favorable, "adverse": unfavorable})
+    return Question(Ask.VALUE, column.title, text, [answer] if favorable else [], column.seen)
+
+
+def _one_unknown(column: OutcomeColumn, value: str, sides: Sides) -> Question:
+    good, bad = sides
+    answers = [
+        Answer("It is favorable", _without_empty({"selected": (*column.spelled(Mark.YES), value), "adverse": bad})),
+        Answer("It is unfavorable", _without_empty({"selected": good, "adverse": (*bad, value)})),
+        _no_decision(column, value),
+    ]
+    if reports.is_total(value):
+        answers = [Answer("It is a total", {"exclude": (assignment(column.title, value),)})]
+    is_earlier = statuses.verdict(value) is Verdict.FAVORABLE and _rank(value)
+    doubt = "is an earlier stage than others there" if is_earlier else "is not understood"
+    text = f"In {quoted(column.title)}, {quoted(value)} {doubt}."
+    return Question(Ask.VALUE, column.title, text, answers, column.seen, value)
 
 
 def _without_empty(options: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:

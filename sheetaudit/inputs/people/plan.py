@@ -16,6 +16,7 @@ from sheetaudit.inputs.vocabulary.numbers import looks_numeric
 from sheetaudit.model.decisions import Decisions
 
 _FEW_VALUES, _MOST_COMBINATIONS, _MOST_IDS, _MOST_COLUMNS = 60, 5_000, 3, 40
+_FEWEST_NAMES = 4
 _OF_DECISIONS = (Header.STATUS, Header.WITHDRAWN, Header.ELIGIBLE, Header.INELIGIBLE)
 _OF_NO_STATUS = (Header.STRATUM, Header.PERSONAL, Header.ID, Header.BIRTH, Header.COUNT, Header.FIGURE, Header.PERIOD)
 _CODE = re.compile(r"\S+@\S+|(?=.*\d)[\w#/-]{3,}")
@@ -31,6 +32,7 @@ class Plan:
     day: int | None = None
     score: int | None = None
     numbered: bool = False
+    name: int | None = None  # stands in for an id; namesakes share it, so its hash is of the whole row
 
     @property
     def texts(self) -> list[int]:
@@ -61,9 +63,12 @@ def survey(table: Table) -> Plan:
         elif not headers.is_kind(title, *_OF_NO_STATUS) and headers.stage_rank(title) is None:
             others.append(at)
     ids = _ids(table, others)
+    name = None if ids else _names(table)
     whole = _affordable(table, [at for at in others if at not in ids])
     searched = {at for at in others if at not in whole and at not in ids and not _holds_dates(table, at)}
-    return Plan(frozenset(exact), frozenset(undated | whole), frozenset(searched), ids)
+    return Plan(
+        frozenset(exact), frozenset(undated | whole), frozenset(searched), ids if name is None else (name,), name=name
+    )
 
 
 def _holds_dates(table: Table, column: int) -> bool:
@@ -93,6 +98,11 @@ def _ids(table: Table, unfamiliar: list[int]) -> tuple[int, ...]:
 
     named = table.of_kind(Header.ID)
     return tuple((named or list(filter(holds_codes, [*table.of_kind(Header.PERSONAL), *unfamiliar])))[:_MOST_IDS])
+
+
+def _names(table: Table) -> int | None:
+    fewest = max(_FEWEST_NAMES, len(table.sample) / 6)
+    return next((at for at in table.of_kind(Header.WHOLE_NAME) if len(set(table.sampled(at))) >= fewest), None)
 
 
 def _affordable(table: Table, columns: list[int]) -> set[int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sheetaudit.errors import InputError, plural, quoted
 from sheetaudit.inputs.files.database import coded
-from sheetaudit.inputs.people import outcomes, stages
+from sheetaudit.inputs.people import employees, outcomes, stages
 from sheetaudit.inputs.people.outcomes import UNDECIDED, Mark, OutcomeColumn
 from sheetaudit.inputs.people.roles import Roles, means_waiting
 from sheetaudit.inputs.people.scan import Scan
@@ -14,7 +14,6 @@ from sheetaudit.inputs.reading import privacy
 from sheetaudit.inputs.reading.labels import Labels
 from sheetaudit.inputs.reading.request import WITHHELD, Remarks, Request
 from sheetaudit.inputs.reading.selectors import Selector, insist_on_matches, matching, value_key
-from sheetaudit.inputs.vocabulary import headers
 from sheetaudit.inputs.vocabulary.statuses import Verdict, verdict
 from sheetaudit.model.questions import asking
 from sheetaudit.model.study import Topic
@@ -78,7 +77,10 @@ class Progression:
         by_name: Counter[str] = Counter()
         for value, rows in deciding.items():
             by_name[names[value]] += rows
-        self.stages = stages.stage_order(title, by_name, decisions)
+        if decisions.stages:
+            self.stages = stages.given_order(decisions)
+        else:
+            self.stages = stages.found_order(self._scan, column, by_name, bool(decisions.event), self._roles.id, names)
         numbers = {value: stages.stage_number(name, self.stages) for value, name in names.items()}
         is_log = bool(decisions.event and decisions.id)
         # In a log, a rejection or a withdrawal is an event of its own, and the other rows say how far someone got.
@@ -111,9 +113,8 @@ class Progression:
             # Whoever withdrew still passed the steps that their row shows.
             everything = dict.fromkeys(self._scan.seen(at), 0) if withdrawn else {}
             options = {**waits, **{v: mark for v, mark in named.items() if value_key(v) or not waits}}
-            column = OutcomeColumn(
-                table.title(at), seen, options, otherwise, roles.is_funnel, headers.lists_employees(table.header)
-            )
+            is_of_employees = employees.may_be_listed(self._scan, at)
+            column = OutcomeColumn(table.title(at), seen, options, otherwise, roles.is_funnel, is_of_employees)
             if question := outcomes.direction(column):
                 raise asking(question)
             self._remarks.questions += outcomes.unknown_values(column)

@@ -13,7 +13,7 @@ from sheetaudit.inputs.people.plan import Plan
 from sheetaudit.inputs.reading.profile import Profile
 from sheetaudit.model.text import fold
 
-_MOST_VALUES, _MOST_PROFILED = 250_000, 2_000
+_MOST_VALUES, _MOST_PROFILED, _MOST_COMPARED = 250_000, 2_000, 40
 # Past the first number of rows, repeats are looked for among about the second number of ids.
 _EVERY_ID_UP_TO, _IDS_SAMPLED = 1_500_000, 300_000
 
@@ -41,6 +41,10 @@ class Scan(Profile):
         self._twins = [(column, twin) for column in plan.texts for twin in table.twins(column)]
         singles = (at for at in (plan.id, plan.day, plan.score) if at is not None)
         needed = {*plan.texts, *plan.searched, *plan.ids, *singles, *(twin for _, twin in self._twins)}
+        self._whole_row: list[int] = []
+        if plan.name in plan.ids:
+            self._whole_row = sorted({*table.where(bool)[:_MOST_COMPARED], *plan.ids})
+        needed.update(self._whole_row)
         table.query(database, sorted(needed), self._load, plan.numbered)
 
     def _load(self, relation: Relation) -> None:
@@ -69,9 +73,11 @@ class Scan(Profile):
         if self._twins:
             tests = (f"WHEN {relation.text(one)} <> {relation.text(twin)} THEN {one}" for one, twin in self._twins)
             keys["differing"] = f"CASE {' '.join(tests)} END"
+        if len(self.table.parts) > 1:
+            keys["file"] = "part"
         if plan.numbered:
             keys |= {"part": "part", "line": "line"}
-        others = {f"h{at}": self._hashed(relation.text(at)) for at in plan.ids}
+        others = {f"h{at}": self._hashed(self._identity(relation, at)) for at in plan.ids}
         if plan.score is not None:
             others["written"] = f"c{plan.score}"
         rows = f"SELECT {', '.join(f'{sql} AS {name}' for name, sql in (keys | others).items())} FROM {relation.sql}"
@@ -90,6 +96,13 @@ class Scan(Profile):
         self.database.rows(
             f"CREATE OR REPLACE TABLE kinds AS SELECT {', '.join(shared)}, sum(n)::BIGINT AS n FROM raw GROUP BY ALL"
         )
+
+    def _identity(self, relation: Relation, column: int) -> str:
+        text = relation.text(column)
+        if column != self.plan.name:
+            return text
+        row = ", ".join(map(relation.text, self._whole_row))
+        return f"(CASE WHEN {text} <> '' THEN hash({row})::VARCHAR ELSE '' END)"
 
     def _hashed(self, text: str) -> str:
         rows = sum(part.estimated_rows() for part in self.table.parts)

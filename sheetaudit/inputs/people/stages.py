@@ -3,54 +3,75 @@
 from collections.abc import Mapping
 
 from sheetaudit.errors import InputError, listed, quoted
+from sheetaudit.inputs.people import order
+from sheetaudit.inputs.people.order import Order
+from sheetaudit.inputs.people.scan import Scan
 from sheetaudit.inputs.reading.selectors import BLANK, assignment, value_key
 from sheetaudit.inputs.vocabulary import headers, reports
-from sheetaudit.inputs.vocabulary.statuses import Verdict, verdict
+from sheetaudit.inputs.vocabulary.statuses import Hint, Verdict, hint, verdict
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 from sheetaudit.model.text import tidy
 
+Names = Mapping[str, str]  # each value after merges
 _NO_STAGE = (Verdict.WITHDRAWN, Verdict.PENDING, Verdict.UNFAVORABLE, Verdict.DECLINED_OFFER, Verdict.BLANK)
+_ENDINGS = (Hint.LEFT, Hint.DECLINED_OFFER, Hint.LET_GO, Hint.REJECTED)
 
 
-def _stage_names(seen: Mapping[str, int]) -> dict[str, int]:
+def stage_names(seen: Mapping[str, int]) -> dict[str, int]:
     spelled: dict[str, str] = {}
     names: dict[str, int] = {}
     for value, rows in seen.items():
-        if verdict(value) not in _NO_STAGE and not reports.is_total(value):
+        if verdict(value) not in _NO_STAGE and hint(value) not in _ENDINGS and not reports.is_total(value):
             name = spelled.setdefault(value_key(value), tidy(value))
             names[name] = names.get(name, 0) + rows
     return names
 
 
-def usual_order(seen: Mapping[str, int]) -> tuple[str, ...]:
+def is_a_rejection(value: str) -> bool:
+    return verdict(value) is Verdict.UNFAVORABLE or hint(value) is Hint.REJECTED
+
+
+def usual_order(seen: Mapping[str, int]) -> Order:
     """Empty unless every stage has a usual place of its own."""
-    ranks = {name: rank for name in _stage_names(seen) if (rank := headers.stage_rank(name)) is not None}
-    is_clear = len(ranks) == len(_stage_names(seen)) > 1 and not headers.order_is_unclear(list(ranks.values()))
+    ranks = {name: rank for name in stage_names(seen) if (rank := headers.stage_rank(name)) is not None}
+    is_clear = len(ranks) == len(stage_names(seen)) > 1 and not headers.order_is_unclear(list(ranks.values()))
     return tuple(sorted(ranks, key=ranks.__getitem__)) if is_clear else ()
 
 
-def likely_order(seen: Mapping[str, int]) -> tuple[str, ...]:
-    """By number of rows, with the usual stages in their usual order among themselves."""
-    names = _stage_names(seen)
+def likely_order(seen: Mapping[str, int], is_log: bool = False) -> Order:
+    """By number of rows, with the usual stages in their usual order among themselves, but for the steps of a log."""
+    names = stage_names(seen)
     by_rows = sorted(names, key=lambda name: -names[name])
-    usual = iter(
-        sorted(
-            (name for name in names if headers.stage_rank(name) is not None), key=lambda n: headers.stage_rank(n) or 0
-        )
-    )
-    return tuple(name if headers.stage_rank(name) is None else next(usual) for name in by_rows)
+    ranks = {name: rank for name in names if (rank := headers.stage_rank(name)) is not None}
+    usual = iter(sorted(ranks, key=ranks.__getitem__))
+    likely = tuple(next(usual) if name in ranks else name for name in by_rows)
+    if is_log:
+        return order.with_steps(likely, sorted(filter(order.is_a_step, likely), key=lambda name: -names[name]))
+    return likely
 
 
-def stage_order(title: str, seen: Mapping[str, int], decisions: Decisions) -> tuple[str, ...]:
-    if not decisions.stages:
-        if order := usual_order(seen):
-            return order
-        order = likely_order(seen)
-        text = (
-            f"The order of the stages in {quoted(title)} is not known. Give it with --stages, changing this if need be."
+def found_order(scan: Scan, column: int, seen: Mapping[str, int], is_log: bool, id_: int | None, names: Names) -> Order:
+    """The order where no option gives it. Raises the question, unless the names and the rows settle it."""
+    title, usual, sizes = scan.table.title(column), usual_order(seen), stage_names(seen)
+    if len(sizes) < 2:
+        option = "--event" if is_log else "--furthest"
+        raise InputError(
+            f"{quoted(title)} names fewer than two stages. If it holds each person's outcome, give "
+            f"--outcome {quoted(title)} in place of {option}."
         )
-        raise asking(Question(Ask.STAGES, title, text, [Answer(", then ".join(order), {"stages": order})], seen))
+    if not usual or (not is_log and order.has_movable_test(usual)):
+        raise asking(order.question(title, usual or likely_order(seen, is_log), sizes, are_totals=is_log))
+    if not is_log or not any(map(order.is_a_step, usual)):
+        return usual
+    if id_ is None:
+        return order.insist(title, usual, order.Evidence(order.nested(sizes)))
+    spelled = {value_key(stage): stage for stage in usual}
+    meant = {value: spelled.get(value_key(name), "") for value, name in names.items()}
+    return order.insist(title, usual, order.of_log(scan, column, id_, meant, usual))
+
+
+def given_order(decisions: Decisions) -> Order:
     if len(decisions.stages) < 2:
         raise InputError("--stages must name at least two stages, starting with the one that everybody is in.")
     if unfavorable := list(filter(headers.mentions_loss, decisions.stages)):
@@ -66,15 +87,22 @@ def stage_number(name: str, stages: tuple[str, ...]) -> int | None:
 
 def unlisted_stage(title: str, value: str, rows: int, stages: tuple[str, ...], decisions: Decisions) -> Question:
     shown, pair = tidy(value) or BLANK, (assignment(title, value),)
-    answers = [Answer(f"They got as far as {stage}", {"merge": (f"{title}:{shown}={stage}",)}) for stage in stages]
-    if verdict(value) is Verdict.UNFAVORABLE and decisions.furthest:
+    is_an_ending = verdict(value) in _NO_STAGE or hint(value) in (Hint.LEFT, Hint.REJECTED)
+    reachable = stages[:-1] if is_an_ending and verdict(value) is not Verdict.DECLINED_OFFER else stages
+    answers = [Answer(f"They got as far as {stage}", {"merge": (f"{title}:{shown}={stage}",)}) for stage in reachable]
+    if is_a_rejection(value) and decisions.furthest:
         # Leaving these people out would leave mostly those who were selected.
-        text = "does not say how far these people got, so no step can be audited without that."
+        text = (
+            "does not say how far these people got, so no step can be audited without that. To audit the final "
+            f"decision alone, give --outcome {quoted(title)} in place of --furthest and --stages."
+        )
         answers = [Answer(f"All were turned away at the first step, before {stages[1]}", answers[0].options)]
     else:
         text = "is not one of the stages. If it is one, add it to --stages."
         if decisions.id or not decisions.event:
-            answers.append(Answer("They withdrew or are still waiting", {"withdrawn": pair}))
+            has_left = verdict(value) is Verdict.PENDING or hint(value) is Hint.LEFT
+            waiting = Answer("They withdrew or are still waiting", {"withdrawn": pair})
+            answers = [waiting, *answers] if has_left else [*answers, waiting]
         answers.append(Answer("These rows do not belong in the audit", {"exclude": pair}))
     text = f"In {quoted(title)}, {quoted(shown)} {text} The stages are {listed(stages, 20)}."
     return Question(Ask.VALUE, title, text, answers, {value: rows}, value)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sheetaudit.inputs.people.coding import Coding
+from sheetaudit.inputs.people.employees import is_everyones_hire_date
 from sheetaudit.inputs.people.outcomes import Mark
 from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.vocabulary import headers, statuses
@@ -45,21 +46,29 @@ def find(coding: Coding) -> list[Witness]:
         return []
     chosen = {each.column for each in roles.filters if each.option == "only"}
     skipped = {*roles.taken, *coding.groups.used, *chosen, *ignored(scan.table, coding.decisions)}
-    found = []
-    for at in scan.plan.texts:
-        settled = {v for each in coding.withdrawn + coding.overruling if each.column == at for v in each.matched}
-        hints = (
-            {} if at in skipped else hints_of(scan.table.title(at), [v for (v,) in scan.together(at)], roles.is_funnel)
-        )
-        if hints := {value: hint for value, hint in hints.items() if hint and value not in settled}:
-            found.append(Witness(at, scan.table.title(at), hints))
-    # Among the rows of one application, a no may come after a step that was passed.
-    if roles.id is not None and len(roles.decided) == 1 and not coding.decisions.selected and not coding.overruling:
-        (column,) = coding.progression.outcomes
-        if not any(map(headers.is_final, [column.title, *column.spelled(Mark.YES)])):
-            noes = {value: Hint.REJECTED for value, mark in column.marks.items() if mark is Mark.NO}
-            found.append(Witness(roles.decided[0], column.title, noes))
-    return found
+    free = [at for at in scan.plan.texts if at not in skipped and not is_everyones_hire_date(scan, at)]
+    found = (Witness(at, scan.table.title(at), _open_hints(coding, at)) for at in free)
+    return [witness for witness in found if witness.hints] + _own_noes(coding)
+
+
+def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
+    """Those of values that no option has settled."""
+    settled = {v for each in coding.withdrawn + coding.overruling if each.column == column for v in each.matched}
+    values = [value for (value,) in coding.scan.together(column)]
+    hints = hints_of(coding.table.title(column), values, coding.roles.is_funnel)
+    return {value: hint for value, hint in hints.items() if hint and value not in settled}
+
+
+def _own_noes(coding: Coding) -> list[Witness]:
+    """Among the rows of one application, a no may come after a step that was passed."""
+    roles = coding.roles
+    if roles.id is None or len(roles.decided) != 1 or coding.decisions.selected or coding.overruling:
+        return []
+    (column,) = coding.progression.outcomes
+    if any(map(headers.is_final, [column.title, *column.spelled(Mark.YES)])):
+        return []
+    noes = {value: Hint.REJECTED for value, mark in column.marks.items() if mark is Mark.NO}
+    return [Witness(roles.decided[0], column.title, noes)]
 
 
 def hints_of(title: str, values: list[str], is_funnel: bool = False) -> dict[str, Hint]:
@@ -70,17 +79,26 @@ def hints_of(title: str, values: list[str], is_funnel: bool = False) -> dict[str
         yes, no, blank = _hints_of_marks(title, is_funnel)
         by_verdict = {Verdict.YES: yes, Verdict.DATE: yes, Verdict.NO: no, Verdict.BLANK: blank}
         return {value: by_verdict[verdict] for value, verdict in verdicts.items() if verdict}
-    hints = {value: statuses.hint(value) for value in values if verdicts[value] is not Verdict.BLANK}
-    known = [value for value in hints if hints[value] or verdicts[value]]
+    return _hints_of_words(title, [value for value in values if verdicts[value] is not Verdict.BLANK], is_funnel)
+
+
+def _hints_of_words(title: str, values: list[str], is_funnel: bool) -> dict[str, Hint]:
+    hints = {value: statuses.hint(value) for value in values}
+    known = [value for value in hints if hints[value] or statuses.verdict(value)]
     if not headers.is_kind(title, Header.STATUS, Header.STAGE, Header.WITHDRAWN) and 2 * len(known) < len(hints):
         return {value: hint for value, hint in hints.items() if "withdr" in value.casefold()}
     if Hint.LET_GO in hints.values():  # here Active means still employed
-        return {value: hint for value, hint in hints.items() if verdicts[value] is not Verdict.ACTIVE}
-    unclear = [value for value in hints if not hints[value] and not statuses.gives_a_reason(value)]
+        return {value: hint for value, hint in hints.items() if statuses.verdict(value) is not Verdict.ACTIVE}
+    return hints if is_funnel else hints | dict.fromkeys(_set_apart(title, values), Hint.UNCLEAR)
+
+
+def _set_apart(title: str, values: list[str]) -> list[str]:
+    """The few unfamiliar statuses of a column that writes its rejections out."""
     is_status = headers.is_kind(title, Header.OUTCOME) and not headers.is_kind(title, Header.REASON)
-    if is_status and Verdict.UNFAVORABLE in verdicts.values() and len(unclear) <= _FEW_UNCLEAR and not is_funnel:
-        hints |= dict.fromkeys(unclear, Hint.UNCLEAR)
-    return hints
+    if not is_status or Verdict.UNFAVORABLE not in map(statuses.verdict, values):
+        return []
+    unclear = [value for value in values if not statuses.hint(value) and not statuses.gives_a_reason(value)]
+    return unclear if len(unclear) <= _FEW_UNCLEAR else []
 
 
 def _hints_of_marks(title: str, is_funnel: bool) -> tuple[Hint, Hint, Hint]:

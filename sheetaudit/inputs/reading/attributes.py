@@ -81,13 +81,19 @@ def choose(profile: Profile, decisions: Decisions, taken: Collection[int], is_co
         _ask_about_other_columns(profile, columns, settled)
     if clash := [column for column in columns if column in taken]:
         raise InputError(f"{quoted(table.title(clash[0]))} cannot hold the groups and serve another option too.")
-    races = [at for at in columns if at != hispanic and kind_of(table.title(at), profile.values(at)) == "race"]
-    if hispanic is not None and not races:
-        raise InputError("--hispanic needs a race column among the groups. Name it with --group.")
+    races = _races(profile, columns, hispanic)
     if races and not decisions.hispanic:
         _ask_about_hispanic(profile, {*settled, *(columns if decisions.group else [])}, races)
     names = [AGE if at == births else table.header[at] or "Group" for at in columns]
     return Attributes(columns, names, hispanic, columns.index(races[0]) if races else 0, births)
+
+
+def _races(profile: Profile, columns: Sequence[int], hispanic: int | None) -> list[int]:
+    title = profile.table.title
+    races = [at for at in columns if at != hispanic and kind_of(title(at), profile.values(at)) == "race"]
+    if hispanic is not None and not races:
+        raise InputError("--hispanic needs a race column among the groups. Name it with --group.")
+    return races
 
 
 def _births(table: Table, decisions: Decisions) -> int | None:

@@ -92,20 +92,23 @@ class Labels:
         sizes = _sizes(seen, names)
         if len(sizes) > limits.GROUPS:
             raise too_many_groups(column, len(sizes))
-        if self._are_people and column not in self._edges and (rare := privacy.free_text(sizes) - settled):
-            self._remarks.note(
-                Topic.MERGES,
-                f"{column}: {plural(len(rare), 'answer')} in free text, from "
-                f"{people(sum(map(sizes.__getitem__, rare)))}, "
-                f"counted as {RARE}.",
-            )
-            names = {value: RARE if name in rare else name for value, name in names.items()}
-            sizes = _sizes(seen, names)
         kept_apart = {new for old, new in self._renames[column].items() if old == value_key(new)}
         kept_apart |= set(vouched_for)
-        column_labels = label_guards.Column(column, sizes, settled | {RARE}, kept_apart, self.orders.get(column))
-        self._remarks.questions += label_guards.questions(column_labels)
-        return names
+        hides_rare = self._are_people and column not in self._edges
+        rare = privacy.free_text(sizes) - settled if hides_rare else set()
+        shown = _sizes(seen, _as_rare(names, rare))
+        column_labels = label_guards.Column(column, shown, settled | {RARE}, kept_apart, self.orders.get(column))
+        questions = list(label_guards.questions(column_labels))
+        self._remarks.questions += questions
+        if hides_rare and not questions:  # a stray word may first have to be settled as a typo or a code
+            rare |= privacy.stray_words(sizes) - settled
+        self._note_rare(column, [sizes[label] for label in rare])
+        return _as_rare(names, rare)
+
+    def _note_rare(self, column: str, sizes: Collection[int]) -> None:
+        if sizes:
+            answers = f"{plural(len(sizes), 'answer')} in free text, from {people(sum(sizes))}"
+            self._remarks.note(Topic.MERGES, f"{column}: {answers}, counted as {RARE}.")
 
     def _note_sexes(self, column: str, names: Mapping[str, str]) -> None:
         merged = {
@@ -207,6 +210,10 @@ def _sizes(seen: Mapping[str, int], names: Mapping[str, str]) -> dict[str, int]:
         sizes[name] += seen[value]
     del sizes[NOT_RECORDED]
     return dict(sorted(sizes.items()))
+
+
+def _as_rare(names: Mapping[str, str], rare: Collection[str]) -> dict[str, str]:
+    return {value: RARE if name in rare else name for value, name in names.items()}
 
 
 def _followed(name: str, renames: Mapping[str, str]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from sheetaudit.errors import InputError, people, quoted
 from sheetaudit.inputs.vocabulary import headers, statuses
-from sheetaudit.inputs.vocabulary.groups import is_not_recorded, is_usual_word, kinds_named
+from sheetaudit.inputs.vocabulary.groups import is_a_sex, is_not_recorded, is_usual_word, kinds_named
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.model import limits
 from sheetaudit.model.text import fold, words
@@ -53,6 +53,24 @@ def _is_usual_label(value: str) -> bool:
     said = words(value).split()
     is_one_word = len(said) == 1 and (is_not_recorded(value) or headers.stage_rank(value) is not None)
     return is_one_word or (all(map(is_usual_word, said)) and not re.search(r"\d\D*\d\D*\d\D*\d\D*\d", value))
+
+
+def stray_words(sizes: Mapping[str, int]) -> set[str]:
+    """Rare words, such as a surname typed into the wrong field, where most people have a usual category."""
+    total = sum(sizes.values())
+    unusual = [label for label in sizes if not _is_a_usual_category(label)]
+    if 2 * sum(sizes[label] for label in unusual) >= total:
+        return set()
+    most = min(limits.FEW_PEOPLE - 1, max(1, total // 10))
+    return {label for label in unusual if sizes[label] <= most and len(label.split()) == 1}
+
+
+def _is_a_usual_category(label: str) -> bool:
+    if kinds_named(label) or is_a_sex(label) or statuses.is_usual(label):
+        return True
+    if len(label) == 2 and label.isalpha() and label.istitle():  # Li is a name, and AS a code
+        return False
+    return _is_usual_label(label) or (len(label) <= 4 and label.isupper())
 
 
 def free_text(seen: Mapping[str, int], fewer_than: int = limits.FEW_PEOPLE) -> set[str]:

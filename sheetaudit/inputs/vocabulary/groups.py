@@ -49,7 +49,8 @@ _USUAL_WORDS = frozenset(
         "and or of not non other others another some two more mixed multiple race races ethnic ethnicity group origin "
         "white black asian african american hispanic latino latina latinx caucasian native indian alaska alaskan "
         "hawaiian pacific islander middle eastern north south east west southeast central arab caribbean british irish "
-        "european chinese first nations indigenous aboriginal torres strait background any male female man woman men "
+        "european chinese first nations indigenous aboriginal torres strait metis métis inuit maori māori "
+        "background any male female man woman men "
         "women binary gender conforming fluid trans transgender cisgender spirit self describe identify under over to "
         "protected veteran disability disabled with without yes have am"
     ).split()

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from sheetaudit.model.text import words
 
-APPLIED, OFFERED, HIRED = 0, 6, 8
+APPLIED, TESTED, OFFERED, HIRED = 0, 4, 6, 8
 SELECTED = 9  # "Selected" and its like name no particular stage
 _cached = lru_cache(maxsize=1 << 17)
 
@@ -28,7 +28,7 @@ _STAGES = {
     1: r"(?:resume |cv |application )?(?:review|reviewed)",
     2: r"(?:passed )?(?:phone |resume |cv |recruiter |pre ?)?(?:screen|screens|screened|screening)(?: in| passed)?",
     3: r"short ?list(?:ed)?",
-    4: r"assessments?|tested|test",
+    TESTED: r"assessments?|tested|test",
     5: r"(?:(?:hiring )?manager |panel )?(?:interview|interviews|interviewed)|on ?site",
     OFFERED: r"(?:job )?(?:offer|offers|offered)(?: made| extended)?",
     7: r"offers? accepted|accepted offers?|accepted|acceptances|accepts",
@@ -112,6 +112,13 @@ class Header(Enum):
         r"(?:(?:first|last|full|given|family|legal|preferred|applicant|candidate|employee) ?)*name|surname"
         r"|candidate|applicant|employee|person|" + _anywhere(r"e ?mail|phone(?! screen| interview)|ssn|address")
     )
+    WHOLE_NAME = r"(?:(?:full|legal|applicant|candidate|employee) ?)*name|candidate|applicant|employee|person"
+    # Over names, ids or remarks, without a word on who the people are.
+    ANYONES = (
+        r"(?:(?:first|last|full|given|family|row|record|unique) ?)?(?:name|id|number|no|ref|reference|key)?|surname"
+        r"|row|record|index|uuid|unnamed 0|notes?|comments?|" + _anywhere(r"e ?mail|phone|address")
+    )
+    AFTER_HIRING = _anywhere(r"hired?|offer(?:ed)?|accepted|start(?:ed|ing)?|join(?:ed|ing)|onboard\w*|background")
     BIRTH = _anywhere(r"birth|dob|born|birthdate|birthday")
     SOMEONE_ELSE = _anywhere(
         r"manager|mgr|recruiter|interviewer|supervisor|reviewer|rater|panel|referrer|spouse|partner|parent|dependent"
@@ -123,7 +130,8 @@ class Header(Enum):
     MAYBE_LOW_IS_BETTER = (
         r".*\b(?:risk|rank|time\b|sec(?:ond)?s\b|min(?:ute)?s\b|hours\b|days\b|duration|latency|delay|error|mistake"
         r"|penalt|fault|demerit|violation|infraction|absen|churn|attrition|turnover|recid|default|fraud|flight|danger"
-        r"|threat|concern|red flag|place\b|placing|position\b|priority|tier\b|cost|loss|fail|reject|miss|wrong).*"
+        r"|threat|concern|red flag|place\b|placement|placing|standing|position\b|priority|tier\b|cost|loss|fail|reject"
+        r"|miss|wrong).*"
     )
     WITHDRAWN = (
         r"(?:(?:number|no|of|date|is|has|candidate|applicant) )*"
@@ -211,6 +219,12 @@ def mentions_loss(header: str) -> bool:
     """As "Layoff exempt" does, which is reason to ask and not to decide."""
     is_other = is_kind(header, Header.FIGURE) or _is_wholly(header, _TURNED_ROUND)
     return not is_other and re.search(rf"\b{_LOSS}\b", words(header)) is not None
+
+
+@_cached
+def mentions_layoff(text: str) -> bool:
+    related = r"reductions?|eliminat\w+|restructur\w+|downsiz\w+|severance|retained|last day|owbpa"
+    return re.search(rf"\b(?:{_LET_GO}|{related})\b", words(text)) is not None
 
 
 def says_only_chosen(text: str) -> bool:

@@ -71,8 +71,9 @@ _HINTS = {
     Hint.REJECTED: r"reject\w*|not (?:hired|selected|offered|approved|promoted|admitted|successful|moving forward)"
     r"|no (?:hire|offer)|denied|fail(?:ed)?|unsuccessful|disqualified|screened out|turned down|rescinded|regret\w*",
     Hint.PENDING: r"pending|active|in (?:progress|process|review|pipeline)|under (?:review|consideration)|on hold"
-    r"|a?waiting|wait ?list\w*|no decision|undecided|tbd|^open$|^new$|scheduled|ongoing|not (?:yet )?reviewed|^still",
-    Hint.HIRED: r"^(?:hired?|offer accepted|accepted offer|started|onboarded|joined)$",
+    r"|a?waiting|wait ?list\w*|no decision|undecided|tbd|^open$|^new$|scheduled|ongoing|not (?:yet )?reviewed|^still"
+    r"|(?:req|requisition|position|job|posting|vacancy|opening|role) (?:was )?(?:closed|frozen)|hiring freeze",
+    Hint.HIRED: r"^(?:hired?|offer accepted|accepted offer|started|onboard(?:ed|ing)|joined)$",
     Hint.PASSED: r"^(?:selected|approved|promoted|admitted|accepted|successful|offer(?:ed| made| extended)?)$",
 }
 ANY_HINT = r"(?i)\b(?:" + "|".join(_HINTS.values()) + r")\b"
@@ -105,6 +106,10 @@ def verdict(value: str) -> Verdict | None:
     return _meaning({each: each.value for each in Verdict}, value)
 
 
+def is_yes(value: str) -> bool:
+    return verdict(value) in (Verdict.YES, Verdict.DATE, Verdict.FAVORABLE)
+
+
 def truth(value: str) -> Verdict | None:
     return _meaning(_TRUTHS, value)
 
@@ -120,9 +125,30 @@ def hint(value: str) -> Hint:
 def gives_a_reason(value: str) -> bool:
     """For turning someone away."""
     return (
-        re.search(r"qualifi|\bfit\b|not m(?:ee)?t|better|filled|closed|experience|skills|^declined?$", words(value))
+        re.search(r"qualifi|\bfit\b|not m(?:ee)?t|better|filled|experience|skills|^declined?$", words(value))
         is not None
     )
+
+
+def is_negative(value: str) -> bool:
+    """Whether it reads like some kind of no."""
+    if hint(value):
+        return hint(value) in (Hint.REJECTED, Hint.LET_GO)
+    return (
+        gives_a_reason(value) or re.search(r"\b(?:no|not|non|out|lacks?|declined|un\w+ed)\b", words(value)) is not None
+    )
+
+
+def is_a_rejection_with_detail(value: str) -> bool:
+    """Such as "Rejected - Interview"."""
+    opening = re.split(r"\s[-\u2013\u2014]|[:(/,]", value)[0]
+    return verdict(opening) is Verdict.UNFAVORABLE and hint(value) is Hint.REJECTED
+
+
+def is_variant(value: str, other: str) -> bool:
+    """As "Hired - Internal" and "Rehired" are of "Hired"."""
+    stem = words(other).removesuffix("ed")
+    return len(stem) > 2 and stem in words(value)
 
 
 def is_relative(value: str) -> bool:

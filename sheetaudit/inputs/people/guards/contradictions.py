@@ -68,7 +68,7 @@ def _clash(account: Account, witness: Witness, standing: Standing, value: str) -
         return None
     if hint in (Hint.HIRED, Hint.PASSED):
         return Clash.SELECTED if _shows_selection(account, witness, value) else None
-    return None if standing.is_waiting else _of_those_turned_away(account, standing, value, hint)
+    return None if standing.is_waiting else _of_those_turned_away(account, witness, standing, value)
 
 
 def _is_the_same_decision(account: Account, witness: Witness) -> bool:
@@ -88,17 +88,22 @@ def _shows_selection(account: Account, witness: Witness, value: str) -> bool:
     return is_a_step or _is_the_same_decision(account, witness)
 
 
-def _of_those_turned_away(account: Account, standing: Standing, value: str, hint: Hint) -> Clash | None:
+def _of_those_turned_away(account: Account, witness: Witness, standing: Standing, value: str) -> Clash | None:
+    hint = witness.hints[value]
     if hint is Hint.DECLINED_OFFER:
         had_offer = (headers.stage_rank(account.stages[standing.reached]) or 0) >= headers.OFFERED
         return None if had_offer else Clash.DECLINED
     if hint is Hint.UNCLEAR:
         return Clash.NO_DECISION if account.is_final and not account.is_loss else None
-    if hint is Hint.PENDING and (
-        account.is_loss or (account.is_of_employees and statuses.verdict(value) is Verdict.ACTIVE)
-    ):
+    if hint is Hint.PENDING and (account.is_loss or _means_employed(account, witness, value)):
         return None
     return Clash.NO_DECISION
+
+
+def _means_employed(account: Account, witness: Witness, value: str) -> bool:
+    """Beside Rejected, Active is the status of an application."""
+    is_of_applications = Hint.REJECTED in witness.hints.values()
+    return account.is_of_employees and statuses.verdict(value) is Verdict.ACTIVE and not is_of_applications
 
 
 def _question(account: Account, witness: Witness, clash: Clash, values: Counter[str]) -> Question:

@@ -40,7 +40,7 @@ def repeated(found: Mapping[str, Repeats], requisition: str | None, has_requisit
         repeats = found[title]
         # Under an unfamiliar header, a code is a person's only if its rows agree on the group.
         is_of_people = repeats.repeated >= _ENOUGH_REPEATS and repeats.mixed <= repeats.repeated / 20
-        if repeats.repeated and (headers.is_kind(title, Header.ID) or is_of_people):
+        if repeats.repeated and (headers.is_kind(title, Header.ID, Header.WHOLE_NAME) or is_of_people):
             by = {"by": requisition} if requisition and repeats.spanning else {}
             answers = [
                 Answer("Count each once, by the furthest that its rows got", {"id": title, **by}),
@@ -48,6 +48,8 @@ def repeated(found: Mapping[str, Repeats], requisition: str | None, has_requisit
             ]
             where = " of one job" if has_requisitions else ""
             text = f"In {quoted(title)}, some ids stand on more than one row{where}, and would count each time."
+            if headers.is_kind(title, Header.WHOLE_NAME):
+                text += " Counting each once takes people of the same name for one."
             return Question(
                 Ask.IDS, title, text, answers, {"rows with an id": repeats.rows, "ids that repeat": repeats.repeated}
             )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from sheetaudit.errors import people, quoted
 from sheetaudit.inputs.people.outcomes import Mark, OutcomeColumn
@@ -18,39 +19,78 @@ from sheetaudit.model.questions import Answer, Ask, Question
 _MOST_OFFERED = 4
 
 
-def blanks(columns: Sequence[OutcomeColumn], standings: Mapping[Standing, int]) -> Iterator[Question]:
-    """A blank beside noes is taken for no decision, which is unlikely where the blanks are the more."""
-    unsaid = [
-        sum(n for each, n in standings.items() if each.is_unsaid and each.reached == step)
-        for step in range(len(columns))
-    ]
-    doubtful = {}
-    for step, column in enumerate(columns):
-        if column.is_inverted:
-            explicit = sum(n for each, n in standings.items() if each.reached > step)
-        else:
-            explicit = sum(n for each, n in standings.items() if each.is_refused and each.reached == step)
-        is_one_sided = not column.is_stage and not column.spelled(Mark.YES)
-        if unsaid[step] > explicit or (unsaid[step] and is_one_sided):
-            doubtful[step] = explicit
+Standings = Mapping[Standing, int]
+
+
+class _Step(NamedTuple):
+    """The people at one step, in all the rows or in one file's."""
+
+    unsaid: int
+    refused: int
+    passed: int
+    file: str = ""
+
+
+def blanks(
+    columns: Sequence[OutcomeColumn], standings: Standings, by_file: Mapping[str, Standings] = {}
+) -> Iterator[Question]:
+    """A blank beside noes is taken for no decision, which is unlikely where the blanks are the more.
+
+    Each of several files may have its own way to write a no.
+    """
+    doubtful: dict[int, _Step] = {}
+    for at, column in enumerate(columns):
+        steps = (_step(at, found, file) for file, found in [("", standings), *by_file.items()])
+        if step := next((step for step in steps if _are_blanks_doubtful(column, step)), None):
+            doubtful[at] = step
     # --adverse holds for every step, so those that are in no doubt are kept as they are.
     kept = tuple(
-        assignment(column.title, "") for step, column in enumerate(columns) if unsaid[step] and step not in doubtful
+        assignment(column.title, "")
+        for at, column in enumerate(columns)
+        if at not in doubtful and _step(at, standings).unsaid
     )
-    for step, explicit in doubtful.items():
-        column = columns[step]
-        unfavorable = Answer(
-            "A blank is the unfavorable outcome", {"adverse": (BLANK,), **({"withdrawn": kept} if kept else {})}
-        )
-        favorable = Answer("A blank is the favorable outcome", {"selected": (BLANK,)})
-        waiting = Answer("A blank means no decision yet", {"withdrawn": (assignment(column.title, ""),)})
-        is_favorable_likely = column.is_inverted or not (column.is_stage or column.spelled(Mark.YES))
-        answers = [favorable if is_favorable_likely else unfavorable, waiting]
-        text = (
-            f"{quoted(column.title)} is blank for {people(unsaid[step])}, against {explicit:,} with that written out. "
-            "Blanks would be left out."
-        )
-        yield Question(Ask.BLANKS, column.title, text, answers, column.seen)
+    for at, step in doubtful.items():
+        yield _about_blanks(columns[at], step, kept)
+
+
+def _step(at: int, standings: Standings, file: str = "") -> _Step:
+    return _Step(
+        unsaid=sum(n for each, n in standings.items() if each.is_unsaid and each.reached == at),
+        refused=sum(n for each, n in standings.items() if each.is_refused and each.reached == at),
+        passed=sum(n for each, n in standings.items() if each.reached > at),
+        file=file,
+    )
+
+
+def _written_out(column: OutcomeColumn, step: _Step) -> int:
+    return step.passed if column.is_inverted else step.refused
+
+
+def _has_only_noes(column: OutcomeColumn, step: _Step) -> bool:
+    if column.is_stage:
+        return False
+    return bool(step.refused and not step.passed) if step.file else not column.spelled(Mark.YES)
+
+
+def _are_blanks_doubtful(column: OutcomeColumn, step: _Step) -> bool:
+    return step.unsaid > _written_out(column, step) or (step.unsaid > 0 and _has_only_noes(column, step))
+
+
+def _about_blanks(column: OutcomeColumn, step: _Step, kept: tuple[str, ...]) -> Question:
+    if column.is_inverted or _has_only_noes(column, step):
+        likely = Answer("A blank is the favorable outcome", {"selected": (BLANK,)})
+    else:
+        waiting_elsewhere = {"withdrawn": kept} if kept else {}
+        likely = Answer("A blank is the unfavorable outcome", {"adverse": (BLANK,), **waiting_elsewhere})
+    waiting = Answer("A blank means no decision yet", {"withdrawn": (assignment(column.title, ""),)})
+    where = f" in {step.file}" if step.file else ""
+    text = (
+        f"{quoted(column.title)} is blank for {people(step.unsaid)}{where}, against "
+        f"{_written_out(column, step):,} with that written out. Blanks would be left out."
+    )
+    if step.file:
+        text += " The answer holds for every file, so if their blanks differ in meaning, fill them in first."
+    return Question(Ask.BLANKS, column.title, text, [likely, waiting], column.seen)
 
 
 def everybody_or_nobody(scan: Scan, roles: Roles, decisions: Decisions, selected: int, decided: int) -> Question:
@@ -72,8 +112,20 @@ def everybody_or_nobody(scan: Scan, roles: Roles, decisions: Decisions, selected
     return Question(Ask.IMPLAUSIBLE, table.title(column), text, answers, scan.values(column))
 
 
-def score_direction(title: str, decisions: Decisions) -> Iterator[Question]:
-    if not decisions.better and headers.is_kind(title, Header.MAYBE_LOW_IS_BETTER):
+def holds_ranks(scan: Scan, column: int) -> bool:
+    """Places run from 1 without a gap, and no place is held by more people than the one before it."""
+    table = scan.table
+    if headers.is_kind(table.header[column], Header.SCORE, Header.MEASUREMENT):
+        return False
+    if not all(value.removesuffix(".0").isdecimal() for value in table.sampled(column)):
+        return False
+    held = scan.database.rows("SELECT score, count(*) FROM raw WHERE isfinite(score) GROUP BY 1 ORDER BY 1 LIMIT 1000")
+    places, sizes = [place for place, _ in held], [size for _, size in held]
+    return len(places) > 2 and places == list(range(1, len(places) + 1)) and sizes == sorted(sizes, reverse=True)
+
+
+def score_direction(title: str, decisions: Decisions, is_ranks: bool = False) -> Iterator[Question]:
+    if not decisions.better and (is_ranks or headers.is_kind(title, Header.MAYBE_LOW_IS_BETTER)):
         answers = [
             Answer("Low scores are the good ones", {"better": "low"}),
             Answer("High ones are", {"better": "high"}),

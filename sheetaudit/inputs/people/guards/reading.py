@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs.people.applications import Applications
-from sheetaudit.inputs.people.decision import is_yes
 from sheetaudit.inputs.people.guards import contradictions, ids, plausibility, weights
 from sheetaudit.inputs.people.outcomes import Mark
 from sheetaudit.inputs.people.progression import Standing
 from sheetaudit.inputs.vocabulary import headers, statuses
 from sheetaudit.inputs.vocabulary.headers import Header
-from sheetaudit.inputs.vocabulary.statuses import Verdict
+from sheetaudit.inputs.vocabulary.statuses import Verdict, is_yes
 from sheetaudit.model.questions import Ask, Question, asking
 
 
@@ -30,12 +29,14 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
             coding.columns["state"],
         )
     if coding.roles.score is not None:
-        yield from plausibility.score_direction(coding.table.title(coding.roles.score), coding.decisions)
+        is_ranks = plausibility.holds_ranks(coding.scan, coding.roles.score)
+        yield from plausibility.score_direction(coding.table.title(coding.roles.score), coding.decisions, is_ranks)
     stages = coding.progression.stages
     if not stages or (coding.decisions.event and coding.roles.id is None):
         return
     standings = Counter({standing: people for (standing, _), people in applications.standings().items()})
-    found = [*plausibility.blanks(coding.progression.outcomes, standings), *_contradictions(applications, is_inferred)]
+    blanks = plausibility.blanks(coding.progression.outcomes, standings, _by_file(applications))
+    found = [*blanks, *_contradictions(applications, is_inferred)]
     for question in found:
         if question.about is Ask.DECISION:
             raise asking(question)
@@ -44,12 +45,25 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
         _judge_everybody_or_nobody(applications, standings, is_inferred)
 
 
+def _by_file(applications: Applications) -> dict[str, Counter[Standing]]:
+    parts = applications.coding.table.parts
+    found: dict[str, Counter[Standing]] = {}
+    if len(parts) > 1:
+        found = {f"file {number}, {part.name}": Counter() for number, part in enumerate(parts, 1)}
+        files = list(found.values())
+        for (standing, file), people in applications.standings("file").items():
+            files[file][standing] += people
+    return found
+
+
 def _contradictions(applications: Applications, is_inferred: bool) -> Iterator[Question]:
     coding = applications.coding
     stages, outcomes = coding.progression.stages, coding.progression.outcomes
     single = None if coding.roles.is_funnel else outcomes[0]
     words = [] if single is None else [v for v in single.spelled(Mark.YES) if statuses.verdict(v) is Verdict.FAVORABLE]
     is_loss = single is not None and bool(single.loss) and not headers.is_rejection(single.loss)
+    # A Hire Date that is the decision does not make the rows employees.
+    other_titles = [title for at, title in enumerate(coding.table.header) if at not in coding.roles.decided]
     account = contradictions.Account(
         stages=stages,
         success=[stages[-1], *words],
@@ -57,7 +71,7 @@ def _contradictions(applications: Applications, is_inferred: bool) -> Iterator[Q
         is_funnel=single is None,
         is_in_words=bool(words),
         is_loss=is_loss,
-        is_of_employees=is_loss or headers.lists_employees(coding.table.header) or "promot" in stages[-1].casefold(),
+        is_of_employees=is_loss or headers.lists_employees(other_titles) or "promot" in stages[-1].casefold(),
         has_ids=coding.roles.id is not None,
     )
     for witness in applications.witnesses:

@@ -18,7 +18,7 @@ from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 from sheetaudit.model.text import tidy
 
-_NOT_COUNTS = (Header.MEASUREMENT, Header.SCORE, Header.PERIOD, Header.STRATUM, Header.DATE, Header.ID)
+_NOT_COUNTS = (Header.MEASUREMENT, Header.SCORE, Header.PERIOD, Header.STRATUM, Header.DATE)
 _DENSE, _MOST_COLUMNS = 0.25, 40
 
 
@@ -35,12 +35,7 @@ def count_column(profile: Profile, settled: Collection[int]) -> Question | None:
     table = profile.table
     numeric = [at for at in table.where(bool) if _holds_numbers(table, at)]
     free = [at for at in numeric if at not in settled and not headers.attribute_kind(table.header[at])]
-    named = [at for at in free if headers.is_kind(table.header[at], Header.COUNT)]
-    if not named and len(table.header) <= _MOST_COLUMNS:
-        unfamiliar = [
-            at for at in free if not headers.is_kind(table.header[at], *_NOT_COUNTS) and not _is_an_answer(table, at)
-        ]
-        named = unfamiliar if unfamiliar and _is_grouped(table, unfamiliar) else []
+    named = [at for at in free if headers.is_kind(table.header[at], Header.COUNT)] or _unfamiliar_counts(table, free)
     if not named:
         return None
     counts = [at for at in named if _holds_whole_numbers(table, at)]
@@ -54,6 +49,23 @@ def count_column(profile: Profile, settled: Collection[int]) -> Question | None:
     )
     evidence = {"rows": sum(profile.values((counts or named)[0]).values())}
     return Question(Ask.COUNT, title, f"The column {quoted(title)} {text}.", answers, evidence)
+
+
+def _unfamiliar_counts(table: Table, numeric: Sequence[int]) -> list[int]:
+    """Ids are among them, since a pivot table heads its counts with the column that it counted."""
+    if len(table.header) > _MOST_COLUMNS:
+        return []
+    figures = [at for at in numeric if not headers.is_kind(table.header[at], *_NOT_COUNTS)]
+    figures = [at for at in figures if not _is_an_answer(table, at) and not _numbers_the_rows(table, at)]
+    return figures if figures and _is_grouped(table, figures) else []
+
+
+def _numbers_the_rows(table: Table, column: int) -> bool:
+    sampled = table.sampled(column)
+    if not headers.is_kind(table.header[column], Header.ID) or not all(map(str.isdecimal, sampled)):
+        return False
+    numbers = sorted(map(int, sampled))
+    return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
 def _holds_numbers(table: Table, column: int) -> bool:
