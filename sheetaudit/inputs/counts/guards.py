@@ -1,6 +1,6 @@
 """Rows of counts that may describe the same people twice."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.model import limits
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question
-from sheetaudit.model.text import tidy
+from sheetaudit.model.text import tidy, words
 
 _MOST_OFFERED = 8
 
@@ -42,11 +42,27 @@ def questions(section: str, keys: Sequence[Key], rows: Sequence[CountRow], decis
         sums = {label: sum_of(found) for label, found in by_label.items()}
         title = section if section and names == [at] else key.title
         asked += totals_in_disguise(title, sums, decisions, key.is_group, key.title)
+        asked += _parts_of_other_rows(title, key, sums, decisions)
         if not asked and not key.is_group and not key.is_stratum:
             asked += filter(None, [same_people_again(key, by_label, at)])
     if not asked and names == [0] and not decisions.group:
         asked += filter(None, [several_tables(keys[0].title, rows)])
     return asked or list(filter(None, [repeated_rows(section or keys[0].title, rows, decisions)]))
+
+
+def _parts_of_other_rows(
+    title: str, key: Key, sums: Mapping[str, tuple[int, ...]], decisions: Decisions
+) -> Iterator[Question]:
+    """A published table's "of which" rows count some of the people above them again."""
+    vouched_for = {value_key(item.rpartition("=")[2]) for item in decisions.merge}
+    for label, counts in sums.items():
+        if key.is_group and words(label).startswith(("of which", "of whom")) and value_key(label) not in vouched_for:
+            answers = [
+                Answer("They are in another row too", {"exclude": (assignment(key.title, label),)}),
+                Answer("It is a group of its own", {"merge": (f"{title}:{label}={label}",)}),
+            ]
+            text = f"In {quoted(title)}, {quoted(label)} may count some of another row's people again."
+            yield Question(Ask.TOTAL, title, text, answers, {label: counts[0]})
 
 
 def _by_label(rows: Sequence[CountRow], at: int) -> dict[str, list[CountRow]]:

@@ -1,8 +1,17 @@
 """Which columns of a table of counts hold what."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from sheetaudit.errors import InputError, listed, quoted
+from sheetaudit.inputs.counts.breakdown import (
+    COLUMNS,
+    are_opposites,
+    is_furthest_in_columns,
+    marks_each_row,
+    refuse_counts_beside_an_outcome,
+    sum_across,
+)
 from sheetaudit.inputs.counts.columns import (
     Candidates,
     are_counts,
@@ -11,19 +20,25 @@ from sheetaudit.inputs.counts.columns import (
     is_weight,
     larger_than,
     sums_of,
+    titles_of,
 )
 from sheetaudit.inputs.counts.layout_guards import (
+    ask_about_breakdown,
+    ask_about_named_stages,
+    ask_about_sides,
     ask_about_unfamiliar_counts,
     ask_for_stages,
     direction,
+    in_their_order,
     insist_on_one_base,
     insist_on_one_reading,
+    may_be_a_layoff,
 )
 from sheetaudit.inputs.counts.reshaping import Transposed, is_numeric, reshaped
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.reading.selectors import splits
-from sheetaudit.inputs.vocabulary import headers
+from sheetaudit.inputs.vocabulary import headers, statuses
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.process import CONFUSION, Process
@@ -40,15 +55,19 @@ class Layout:
     withdrawn: dict[int, int] = field(default_factory=dict)  # by the number of the step
     confusion: list[int] = field(default_factory=list)
     rejected: int | None = None  # beside Selected, to be added to it or checked against it
+    added: dict[int, list[int]] = field(default_factory=dict)  # for a column, others whose people belong in it too
 
     @property
     def columns(self) -> list[int]:
         rejected = [] if self.rejected is None else [self.rejected]
-        return [*self.stages, *self.withdrawn.values(), *self.confusion, *rejected]
+        own = [*self.stages, *self.withdrawn.values(), *self.confusion, *rejected]
+        return own + [at for others in self.added.values() for at in others if at not in own]
 
 
 def holds_counts(table: Table, decisions: Decisions) -> bool:
     """Otherwise it lists people. Raises the question, if its counts can be read in several ways."""
+    if is_furthest_in_columns(decisions):
+        return True
     is_weighted = decisions.count is not None and table.find(decisions.count) is not None
     if is_weighted or any(getattr(decisions, option) for option in _NEED_PEOPLE):
         return False
@@ -56,6 +75,8 @@ def holds_counts(table: Table, decisions: Decisions) -> bool:
 
 
 def layout_of(table: Table, decisions: Decisions) -> Layout | None:
+    if is_furthest_in_columns(decisions):
+        return _by_furthest_stage(table, decisions)
     directed = [table.find(name) for name in decisions.selected + decisions.adverse]
     if not all(at is not None and is_numeric(table, at) for at in directed):
         return None
@@ -72,7 +93,29 @@ def _named(table: Table, decisions: Decisions) -> Layout | None:
     found = [table.find(name) for name in decisions.stages]
     if len(found) < 2 or found[0] is None or not are_counts(table, [at for at in found if at is not None]):
         return None
-    return _with_stages(table, [table.column(name, "--stages") for name in decisions.stages], decisions)
+    columns = [table.column(name, "--stages") for name in decisions.stages]
+    ask_about_named_stages(table, candidates(table, decisions), columns, decisions)
+    return _with_stages(table, columns, decisions)
+
+
+def _by_furthest_stage(table: Table, decisions: Decisions) -> Layout:
+    """Whoever stands under a stage has reached the earlier ones too."""
+    option = f'--furthest "{COLUMNS}"'
+    if len(decisions.stages) < 2 or decisions.withdrawn:
+        raise InputError(f"{option} needs --stages, with each stage's column in order, and cannot go with --withdrawn.")
+    columns, found = [table.column(name, "--stages") for name in decisions.stages], candidates(table, decisions)
+    across = sum_across(table, found)
+    whole = across.whole if across else None
+    if whole is not None and whole in columns:
+        raise InputError(f"{quoted(table.title(whole))} is the sum of the stages. Leave it out of --stages.")
+    if missed := [at for at in found.every if at not in columns and at != whole]:
+        raise InputError(
+            f"With {option}, the people under {listed(titles_of(table, missed))} would not be counted. Name each "
+            "stage in --stages, and in the file add those who left to the furthest stage that they reached. For a "
+            "column that counts nobody else, add --ignore."
+        )
+    added = {at: columns[place + 1 :] for place, at in enumerate(columns)}
+    return replace(_with_stages(table, columns, decisions), added=added)
 
 
 def _with_stages(table: Table, columns: list[int], decisions: Decisions) -> Layout:
@@ -96,11 +139,13 @@ def _is_adverse(table: Table, column: int, decisions: Decisions) -> bool:
         return False
     if headers.is_adverse(title):
         return True
-    is_of_employees = headers.lists_employees(table.header)
     if headers.is_favorable(title):
-        is_known = not (is_of_employees and headers.says_only_chosen(title))
-    else:  # a stage is something that people go on to
-        is_known = bool(decisions.stages) and not (is_of_employees or headers.mentions_loss(title))
+        is_known = not (headers.says_only_chosen(title) and may_be_a_layoff(table))
+    else:  # a stage is something that people go on to, which a Yes or a No is not
+        is_doubtful = (
+            may_be_a_layoff(table) or headers.mentions_loss(title) or statuses.verdict(title) in statuses.MARKS
+        )
+        is_known = bool(decisions.stages) and not is_doubtful
     if not is_known:
         raise asking(direction(table, [column]))
     return False
@@ -116,33 +161,72 @@ def _with_confusion(table: Table, columns: list[int]) -> Layout:
 
 def _recognized(table: Table, decisions: Decisions) -> Layout | None:
     found = candidates(table, decisions)
-    if decisions.outcome or decisions.selected or decisions.adverse:
+    if decisions.selected and decisions.adverse and (layout := _from_named_sides(table, decisions)):
+        return layout
+    refuse_counts_beside_an_outcome(table, found, decisions)
+    is_named = decisions.outcome or decisions.selected or decisions.adverse
+    if not is_named and marks_each_row(table):
+        return None
+    ask_about_breakdown(table, found, decisions)
+    if is_named:
         return _around_named_outcome(table, found, decisions)
-    if isinstance(table, Transposed) and found.unfamiliar and len(found.later + found.unfamiliar) > 1:
-        # Every row that is not a rate or a loss is a stage, so with an unfamiliar one they keep their own order.
+    if _has_unfamiliar_stages_down_the_side(table, found):
         return _with_stages(table, sorted(found.bases + found.later + found.unfamiliar), decisions)
-    is_both_sides = len(found.later) == len(found.adverse) == 1
-    if not found.bases and is_both_sides and are_counts(table, found.later + found.adverse):
-        return _from_both_sides(table, found.later[0], found.adverse[0], decisions)
+    ask_about_sides(table, found, decisions)
+    if not found.bases and _has_both_sides(found) and are_counts(table, found.later + found.adverse):
+        return _from_both_sides(table, found.later[0], found.adverse[0])
+    return _from_base(table, found, decisions)
+
+
+def _has_both_sides(found: Candidates) -> bool:
+    return len(found.later) == len(found.adverse) == 1
+
+
+def _has_unfamiliar_stages_down_the_side(table: Table, found: Candidates) -> bool:
+    """Every row that is not a rate or a loss is a stage, so with an unfamiliar one they keep their own order."""
+    stages = found.later + found.unfamiliar
+    if not isinstance(table, Transposed) or not found.unfamiliar or len(stages) < 2:
+        return False
+    are_outcomes = are_opposites(table, stages) or bool(found.adverse and not found.bases)
+    return not (are_outcomes or sum_across(table, found) or may_be_a_layoff(table))
+
+
+def _from_base(table: Table, found: Candidates, decisions: Decisions) -> Layout | None:
     columns = found.bases[:1] + (found.later or found.adverse[:1])
     if len(columns) < 2 or (not found.bases and larger_than(table, found.unfamiliar, columns[0])):
         ask_about_unfamiliar_counts(table, found)
     if len(columns) < 2 or not are_counts(table, columns) or (found.bases and is_weight(table, columns)):
         return None
     insist_on_one_reading(table, found, columns)
-    layout = _with_stages(table, columns, decisions)
-    if is_both_sides and found.bases:
+    layout = _with_stages(table, in_their_order(table, columns), decisions)
+    if _has_both_sides(found) and found.bases:
         layout.rejected = found.adverse[0]
     return layout
 
 
-def _from_both_sides(table: Table, favorable: int, unfavorable: int, decisions: Decisions) -> Layout:
+def _from_named_sides(table: Table, decisions: Decisions) -> Layout | None:
+    """The base is everyone under a column that --selected or --adverse names."""
+    favorable, unfavorable = _columns_named(table, decisions.selected), _columns_named(table, decisions.adverse)
+    if both := set(favorable) & set(unfavorable):
+        raise InputError(f"--selected and --adverse both name {listed(titles_of(table, both))}. Choose one.")
+    if not are_counts(table, favorable + unfavorable):
+        return None
+    process = Process(("Applicants", _title_of_sum(table, favorable)))
+    added = {favorable[0]: favorable[1:], unfavorable[0]: unfavorable[1:]}
+    return Layout(process, favorable[:1], rejected=unfavorable[0], added=added)
+
+
+def _columns_named(table: Table, names: Iterable[str | None]) -> list[int]:
+    return list(dict.fromkeys(table.column(name, "--outcome") for name in names if name))
+
+
+def _title_of_sum(table: Table, columns: list[int]) -> str:
+    return " or ".join(titles_of(table, columns))
+
+
+def _from_both_sides(table: Table, favorable: int, unfavorable: int) -> Layout:
     title, other = table.title(favorable), table.title(unfavorable)
-    if (
-        headers.says_only_chosen(title)
-        and headers.lists_employees(table.header)
-        and not decisions.selected + decisions.adverse
-    ):
+    if headers.says_only_chosen(title) and may_be_a_layoff(table):
         answers = [
             Answer(f"{title} is the favorable outcome", {"selected": (title,), "adverse": (other,)}),
             Answer(f"{title} is the unfavorable one, as in a layoff", {"selected": (other,), "adverse": (title,)}),
@@ -153,28 +237,23 @@ def _from_both_sides(table: Table, favorable: int, unfavorable: int, decisions: 
 
 
 def _around_named_outcome(table: Table, found: Candidates, decisions: Decisions) -> Layout | None:
-    named = [
-        table.column(name, "--outcome")
-        for name in filter(None, [decisions.outcome, *decisions.selected, *decisions.adverse])
-    ]
-    named = list(dict.fromkeys(named))
+    named = _columns_named(table, [decisions.outcome, *decisions.selected, *decisions.adverse])
     bases = [at for at in found.bases if at not in named]
-    if len(named) == 2 and len(decisions.selected) == len(decisions.adverse) == 1 and are_counts(table, named):
-        return _from_both_sides(
-            table, table.column(decisions.selected[0], ""), table.column(decisions.adverse[0], ""), decisions
-        )
     if not is_numeric(table, named[0]):
         return None
     if not bases and (larger := larger_than(table, found.unfamiliar, named[0])) and has_one_row_a_group(table):
         ask_for_stages(table, [[at, named[0]] for at in larger], "No column of applicants was recognized.")
     if not bases or not are_counts(table, [bases[0], named[0]]) or is_weight(table, [bases[0], named[0]]):
         return None
-    if len(named) > 1:
+    if len(named) > 1 and decisions.outcome:
         raise InputError(
-            f"In counts, --outcome, --selected and --adverse name one column, not {listed(map(table.title, named))}."
+            f"In counts, --outcome names one column, not {listed(titles_of(table, named))}. To add columns together, "
+            "name each with --selected or --adverse, without --outcome."
         )
     insist_on_one_base(table, bases, named)
-    return _with_stages(table, [bases[0], named[0]], decisions)
+    layout = _with_stages(table, [bases[0], named[0]], decisions)
+    process = replace(layout.process, stages=(table.title(bases[0]), _title_of_sum(table, named)))
+    return replace(layout, process=process, added={named[0]: named[1:]})
 
 
 def _add_withdrawals(table: Table, layout: Layout, decisions: Decisions) -> None:
@@ -193,6 +272,10 @@ def _add_withdrawals(table: Table, layout: Layout, decisions: Decisions) -> None
             )
     if layout.withdrawn:
         layout.process = replace(layout.process, withdrawals=True)
+    _ask_about_withdrawals(table, layout, decisions)
+
+
+def _ask_about_withdrawals(table: Table, layout: Layout, decisions: Decisions) -> None:
     settled = {*layout.columns, *ignored(table, decisions)}
     for at in table.of_kind(Header.WITHDRAWN):
         title = table.title(at)

@@ -1,21 +1,122 @@
 """Questions on which columns of counts to use, and which way is good."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sheetaudit.errors import listed
+from sheetaudit.errors import listed, quoted
+from sheetaudit.inputs.counts.breakdown import (
+    Breakdown,
+    adds_up_by_chance,
+    are_opposites,
+    as_sides,
+    breakdown_question,
+    counts_those_left,
+    is_plain,
+    keeps_its_ends,
+    says_one_stage_each,
+    stages_among,
+    sum_across,
+)
 from sheetaudit.inputs.counts.columns import (
     MOST_OFFERED,
     YES_OR_NO,
     Candidates,
     are_counts,
     has_one_row_a_group,
+    is_nested,
     is_within,
     sums_of,
+    titles_of,
 )
+from sheetaudit.inputs.counts.reshaping import captions
 from sheetaudit.inputs.files.table import Table
-from sheetaudit.inputs.vocabulary import headers
+from sheetaudit.inputs.vocabulary import groups, headers
+from sheetaudit.inputs.vocabulary.headers import Header
+from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
+from sheetaudit.model.text import words
+
+_PERIOD = r"\b(?:(?:fy ?)?20\d\d|fy ?\d\d|q[1-4]|h[12])\b"
+
+
+def may_be_a_layoff(table: Table) -> bool:
+    """Whether anything in the file hints that to be selected was to lose a job."""
+    said = [*captions(table), *(part.name.rpartition(".")[0] for part in table.parts)]
+    others = [title for title in table.header if not headers.says_only_chosen(title)]
+    return (
+        headers.lists_employees(table.header)
+        or any(headers.mentions_layoff(text) for text in [*said, *others, *_notes(table)])
+        or any(map(counts_those_left, others))
+        or _is_by_age_alone(table)
+    )
+
+
+def _notes(table: Table) -> list[str]:
+    return [line.filled[0] for line in table.sample if len(line.filled) == 1]
+
+
+def _is_by_age_alone(table: Table) -> bool:
+    kinds = {kind for line in table.sample for cell in line.filled for kind in groups.kinds_named(cell)}
+    return kinds == {"age"} and not any(headers.is_kind(title, Header.OF_APPLICANTS) for title in table.header)
+
+
+def ask_about_breakdown(table: Table, found: Candidates, decisions: Decisions) -> None:
+    """Before any column is taken for the base of another."""
+    across = sum_across(table, found)
+    if across and not is_plain(table, across.parts) and _count_people(table, across.parts):
+        is_named = decisions.outcome or decisions.selected or decisions.adverse
+        if not is_named or (len(stages_among(table, across.parts)) > 1 and not are_opposites(table, across.parts)):
+            raise asking(breakdown_question(table, across, decisions))
+    elif not across and _is_said_to_be_a_breakdown(table, found):
+        raise asking(breakdown_question(table, Breakdown(found.every), decisions))
+
+
+def _count_people(table: Table, columns: Sequence[int]) -> bool:
+    """In a list of people, numbers that add up are the parts of a score."""
+    usual = [at for at in columns if headers.familiarity(table.header[at])]
+    if usual and not are_counts(table, usual):
+        return False
+    return has_one_row_a_group(table) or (bool(usual) and not table.where(headers.names_people))
+
+
+def _is_said_to_be_a_breakdown(table: Table, found: Candidates) -> bool:
+    return says_one_stage_each(table) and len(found.bases + found.later) > 1 and _count_people(table, found.every)
+
+
+def ask_about_named_stages(table: Table, found: Candidates, columns: Sequence[int], decisions: Decisions) -> None:
+    """Two stages that a total adds together may not be the same people."""
+    across = sum_across(table, found)
+    if across and len(set(columns) & set(across.parts)) > 1 and not adds_up_by_chance(table, across, columns):
+        raise asking(breakdown_question(table, across, decisions))
+
+
+def ask_about_sides(table: Table, found: Candidates, decisions: Decisions) -> None:
+    """With no base, the columns are the outcomes of one decision only if they are plainly all of them."""
+    columns = sorted(at for at in found.every if not _is_an_answer(table, at) or at in found.later + found.adverse)
+    if found.bases or len(columns) < 2 or not are_counts(table, columns):
+        return
+    if len(found.later) == len(found.adverse) == 1:
+        is_clear = _are_two_sides(*titles_of(table, found.later + found.adverse))
+        is_clear = is_clear and not any(_is_more_people(table, at, found) for at in found.unfamiliar)
+    else:
+        is_clear = not (found.later and found.adverse) and not are_opposites(table, columns)
+    if not is_clear and _count_people(table, columns):
+        raise asking(breakdown_question(table, Breakdown(columns), decisions))
+
+
+def _is_an_answer(table: Table, column: int) -> bool:
+    return set(table.sampled(column)) <= YES_OR_NO
+
+
+def _is_more_people(table: Table, column: int, found: Candidates) -> bool:
+    across = sum_across(table, found)
+    return is_within(table, column, column) and not (across and across.whole == column)
+
+
+def _are_two_sides(favorable: str, unfavorable: str) -> bool:
+    """Hires and terminations are not: nobody was either hired or let go."""
+    return headers.is_rejection(unfavorable) or counts_those_left(favorable) or headers.says_only_chosen(favorable)
 
 
 def direction(table: Table, columns: Sequence[int], base: int | None = None) -> Question:
@@ -29,40 +130,86 @@ def direction(table: Table, columns: Sequence[int], base: int | None = None) -> 
 
 
 def ask_about_unfamiliar_counts(table: Table, found: Candidates) -> None:
-    counts = [at for at in found.unfamiliar if not set(table.sampled(at)) <= YES_OR_NO][: MOST_OFFERED * 4]
-    if not counts or not (found.bases or has_one_row_a_group(table)):
+    counts = [at for at in found.unfamiliar if not _is_an_answer(table, at)][: MOST_OFFERED * 4]
+    if counts and found.bases:
+        _ask_within_base(table, counts, found.bases[0])
+    elif counts and has_one_row_a_group(table):
+        _ask_for_base(table, counts, found)
+
+
+def _ask_within_base(table: Table, counts: Sequence[int], base: int) -> None:
+    within = [at for at in counts if is_within(table, at, base)]
+    if not within or not are_counts(table, [base, within[0]]):
         return
-    if found.bases:
-        within = [at for at in counts if is_within(table, at, found.bases[0])]
-        if within and are_counts(table, [found.bases[0], within[0]]):
-            question = direction(table, within[:MOST_OFFERED])
-            funnel = [Answer("They are the stages of a funnel", _in_order(table, [found.bases[0], *within]))]
-            raise asking(replace(question, answers=[*question.answers, *(funnel if len(within) > 1 else [])]))
+    question = direction(table, within[:MOST_OFFERED])
+    answers, text = list(question.answers), question.text
+    if len(within) > 1:
+        text += " To add columns together, name each with --selected, or each with --adverse."
+    if len(_by_period(table, within)) > 1:
+        titles = titles_of(table, within)
+        answers.insert(0, Answer("Together they count the favorable outcome", {"selected": titles}))
+        answers.insert(1, Answer("Together they count the unfavorable one", {"adverse": titles}))
+    elif len(within) > 1 and is_nested(table, _by_size(table, within)):
+        answers.append(Answer("They are the stages of a funnel", _in_order(table, [base, *within])))
+    raise asking(replace(question, text=text, answers=answers))
+
+
+def _ask_for_base(table: Table, counts: list[int], found: Candidates) -> None:
+    columns = sorted(counts + found.later + found.adverse)
+    if len(periods := _by_period(table, columns)) > 1 and all(len(each) > 1 for each in periods):
+        ask_for_stages(table, periods, "Each period has its own columns. To audit them together, give each its rows.")
+    base, *others = _by_size(table, columns)
+    within = [at for at in others if is_within(table, at, base)]
+    if not within:
         return
-    columns = counts + found.later + found.adverse
-    sums = sums_of(table, columns)
-    base = max(columns, key=lambda at: sums[table.title(at)])
-    within = [at for at in columns if at != base and is_within(table, at, base)]
     if len(within) == 1 and within[0] in counts:
-        raise asking(direction(table, within, base))
-    if within:
+        question = direction(table, within, base)
+    else:
         choices = [[base, *(at for at in within if at not in found.adverse)], *([base, at] for at in found.adverse)]
-        ask_for_stages(
-            table, [choice for choice in choices if len(choice) > 1], "No column of applicants was recognized."
-        )
+        choices = [choice for choice in choices if len(choice) > 1]
+        question = _stages_question(table, choices, "No column of applicants was recognized.")
+    raise asking(question if _names_a_base(table.header[base]) else _with_sides(table, question, base, columns))
+
+
+def _names_a_base(title: str) -> bool:
+    return headers.is_kind(title, Header.COUNT, Header.OF_APPLICANTS, Header.OF_EMPLOYEES)
+
+
+def _with_sides(table: Table, question: Question, base: int, columns: Sequence[int]) -> Question:
+    """The largest column may be everyone, or only the rest."""
+    everyone = [replace(each, meaning=f"{table.title(base)} is everyone. {each.meaning}") for each in question.answers]
+    text = f"{question.text} {quoted(table.title(base))} may count everyone, or only those in no other column."
+    return replace(
+        question, text=text, answers=[*everyone, *as_sides(table, columns)], evidence=sums_of(table, columns)
+    )
+
+
+def _by_period(table: Table, columns: Sequence[int]) -> list[list[int]]:
+    periods: dict[tuple[str, ...], list[int]] = {}
+    for at in columns:
+        periods.setdefault(tuple(re.findall(_PERIOD, words(table.header[at]))), []).append(at)
+    return [] if () in periods else list(periods.values())
+
+
+def _by_size(table: Table, columns: Sequence[int]) -> list[int]:
+    sums = sums_of(table, columns)
+    return sorted(columns, key=lambda at: -sums[table.title(at)])
 
 
 def _in_order(table: Table, columns: Sequence[int]) -> dict[str, tuple[str, ...]]:
-    sums = sums_of(table, columns)
-    return {"stages": tuple(sorted(sums, key=lambda title: -sums[title]))}
+    return {"stages": titles_of(table, _by_size(table, columns))}
 
 
 def ask_for_stages(table: Table, choices: Sequence[Sequence[int]], text: str) -> None:
+    raise asking(_stages_question(table, choices, text))
+
+
+def _stages_question(table: Table, choices: Sequence[Sequence[int]], text: str) -> Question:
     orders = [_in_order(table, choice) for choice in choices]
     answers = [Answer(", then ".join(order["stages"]), order) for order in orders]
     columns = sorted({at for choice in choices for at in choice})
     text += " Name the columns to use, in order."
-    raise asking(Question(Ask.STAGES, table.title(columns[-1]), text, answers, sums_of(table, columns)))
+    return Question(Ask.STAGES, table.title(columns[-1]), text, answers, sums_of(table, columns))
 
 
 def insist_on_one_base(table: Table, bases: Sequence[int], later: Sequence[int]) -> None:
@@ -71,17 +218,42 @@ def insist_on_one_base(table: Table, bases: Sequence[int], later: Sequence[int])
         ask_for_stages(table, [*([base, *later] for base in bases), [*bases, *later]], text)
 
 
+def in_their_order(table: Table, columns: list[int]) -> list[int]:
+    """The file's own order if its counts bear that out, else the usual one. A hire never comes before an interview."""
+    base = columns[:1] if headers.stage_rank(table.header[columns[0]]) == headers.APPLIED else []
+    later = [at for at in columns if at not in base]
+    as_written = base + sorted(later)
+    if _is_borne_out(table, as_written):
+        return as_written
+    by_size = _by_size(table, columns)
+    is_other_order = not is_nested(table, columns) and _is_borne_out(table, by_size)
+    if is_other_order or _ranks_are_unclear(titles_of(table, later)):
+        text = f"The order of {listed(titles_of(table, later))} is not clear."
+        ask_for_stages(table, [columns, *([columns[0], at] for at in columns[1:] if len(columns) > 2)], text)
+    return columns
+
+
+def _is_borne_out(table: Table, order: Sequence[int]) -> bool:
+    ends = list(filter(headers.is_final, titles_of(table, order)))
+    return is_nested(table, order) and keeps_its_ends(table, order) and not _ranks_are_unclear(ends)
+
+
+def _ranks_are_unclear(titles: Sequence[str]) -> bool:
+    return headers.order_is_unclear([headers.stage_rank(title) or 0 for title in titles])
+
+
 def insist_on_one_reading(table: Table, found: Candidates, columns: list[int]) -> None:
     insist_on_one_base(table, found.bases, found.later or found.adverse[:1])
-    if headers.order_is_unclear([headers.stage_rank(table.header[at]) or 0 for at in found.later]):
-        text = f"The order of {listed(map(table.title, found.later))} is not clear."
-        ask_for_stages(table, [columns, *([columns[0], at] for at in found.later)], text)
     if not found.later and len(found.adverse) > 1:
         titles = list(map(table.title, found.adverse))
         answers = [Answer(f"Audit {title}", {"outcome": title}) for title in titles]
         text = f"Each of {listed(titles)} could be the outcome."
         raise asking(Question(Ask.DECISION, titles[0], text, answers, sums_of(table, found.adverse)))
-    # Passing over an unfamiliar stage would merge two steps, or stop short of the decision.
+    _ask_about_unfamiliar_stages(table, found, columns)
+
+
+def _ask_about_unfamiliar_stages(table: Table, found: Candidates, columns: list[int]) -> None:
+    """Passing over one would merge two steps, or stop short of the decision."""
     is_whole = not found.later or headers.is_final(table.header[columns[-1]])
     near = [at for at in found.unfamiliar if min(columns) < at and (at < max(columns) or not is_whole)]
     stages = [at for at in near if is_within(table, at, columns[0]) and not headers.mentions_loss(table.header[at])]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from sheetaudit.inputs.files.table import Line, Table
-from sheetaudit.inputs.vocabulary import groups, headers, reports
+from sheetaudit.inputs.vocabulary import groups, headers, reports, statuses
 from sheetaudit.inputs.vocabulary.dates import looks_like_date
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.numbers import looks_numeric
@@ -53,7 +53,7 @@ class Transposed(Reshaped):
             if at > side and not headers.is_kind(title, Header.FIGURE) and any(looks_numeric(r.cell(at)) for r in lines)
         ]
         super().__init__(source, ["Group", *names], columns)
-        self.line_word = "column"
+        self.line_word, self.side_title = "column", source.header[side]
 
     def position(self, line: Line, column: int) -> tuple[int, int]:
         return self._rows[max(0, column - 1)].number - 1, line.number - 1
@@ -69,6 +69,12 @@ def reshaped(table: Table) -> Table:
     if (side := _stage_column(table)) is not None:
         return Transposed(table, side)
     return _with_groups_from_headers(table) or table
+
+
+def captions(table: Table) -> list[str]:
+    """What a file says of its table, outside the counts and their headers."""
+    texts = [text for part in table.parts for text in (part.sheet, *part.captions)]
+    return [*texts, table.side_title] if isinstance(table, Transposed) else texts
 
 
 def is_numeric(table: Table, column: int) -> bool:
@@ -87,13 +93,22 @@ def _stage_column(table: Table) -> int | None:
     rows = [line for line in table.sample if len(line.filled) > 1]
     if len({(line.part, fold(line.cell(side))) for line in rows}) < len(rows):
         return None
+    return side if _names_counts(table, side, rows) and _has_groups_across(table, side) else None
+
+
+def _names_counts(table: Table, side: int, rows: Sequence[Line]) -> bool:
+    names = [line.cell(side) for line in rows if not reports.is_total(line.cell(side))]
     known = sum(headers.stage_rank(line.cell(side)) is not None or headers.is_adverse(line.cell(side)) for line in rows)
-    if known < 2 and not headers.is_kind(table.header[side], Header.STAGE):
-        return None
+    are_answers = set(map(statuses.verdict, names)) == {statuses.Verdict.YES, statuses.Verdict.NO}
+    is_crosstab = are_answers and sum(bool(groups.kinds_named(title)) for title in table.header) > 1
+    return known > 1 or is_crosstab or headers.is_kind(table.header[side], Header.STAGE)
+
+
+def _has_groups_across(table: Table, side: int) -> bool:
     others = [at for at in range(side + 1, len(table.header)) if table.sampled(at)]
     others = [at for at in others if not headers.is_kind(table.header[at], Header.STATUS)]
     is_across = sum(is_numeric(table, at) for at in others) >= max(2, len(others) - 1)
-    return side if is_across and not any(headers.attribute_kind(table.header[at]) for at in others) else None
+    return is_across and not any(headers.attribute_kind(table.header[at]) for at in others)
 
 
 def _group_and_count(title: str) -> tuple[str, str] | None:
@@ -116,28 +131,32 @@ def _with_groups_from_headers(table: Table) -> Table | None:
     if table.where(headers.attribute_kind) or not any(groups.kinds_named(title) for title in table.header):
         return None
     numeric = [at for at in table.where(bool) if is_numeric(table, at)]
-    cuts = {
-        at: _group_and_count(table.header[at]) for at in numeric if not headers.is_kind(table.header[at], Header.FIGURE)
-    }
-    columns: dict[str, dict[str, int]] = {}
-    spelled: dict[str, str] = {}
-    for at, cut in cuts.items():
-        if cut and not reports.is_total(cut[0]):
-            group, count = (spelled.setdefault(fold(name), name) for name in cut)
-            columns.setdefault(group, {})[count] = at
+    columns = _columns_by_group(table, numeric)
     counts = list(dict.fromkeys(count for found in columns.values() for count in found))
     if len(counts) < 2 or sum(len(found) > 1 for found in columns.values()) < 2:
         return None
-    kept = [
-        at
-        for at in range(len(table.header))
-        if at not in numeric or headers.is_kind(table.header[at], Header.PERIOD, Header.STRATUM)
-    ]
-    nowhere = len(table.header)
-    lines = [
-        line._replace(cells=[*map(line.cell, kept), group, *(line.cell(found.get(count, nowhere)) for count in counts)])
-        for line in table.lines()
-        if any(looks_numeric(line.cell(at)) for found in columns.values() for at in found.values())
-        for group, found in columns.items()
-    ]
+    sorting = table.of_kind(Header.PERIOD, Header.STRATUM)
+    kept = [at for at in range(len(table.header)) if at not in numeric or at in sorting]
+    lines = list(_line_for_each_group(table, kept, columns, counts))
     return Reshaped(table, [*(table.header[at] for at in kept), "Group", *counts], lines)
+
+
+def _columns_by_group(table: Table, numeric: Sequence[int]) -> dict[str, dict[str, int]]:
+    columns: dict[str, dict[str, int]] = {}
+    spelled: dict[str, str] = {}
+    for at in numeric:
+        cut = None if headers.is_kind(table.header[at], Header.FIGURE) else _group_and_count(table.header[at])
+        if cut and not reports.is_total(cut[0]):
+            group, count = (spelled.setdefault(fold(name), name) for name in cut)
+            columns.setdefault(group, {})[count] = at
+    return columns
+
+
+def _line_for_each_group(
+    table: Table, kept: Sequence[int], columns: dict[str, dict[str, int]], counts: Sequence[str]
+) -> Iterator[Line]:
+    for line in table.lines():
+        if any(looks_numeric(line.cell(at)) for found in columns.values() for at in found.values()):
+            for group, found in columns.items():
+                cells = [line.cell(found[count]) if count in found else "" for count in counts]
+                yield line._replace(cells=[*map(line.cell, kept), group, *cells])

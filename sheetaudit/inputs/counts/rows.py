@@ -151,11 +151,12 @@ def _refuse_names_given_once(table: Table, rows: Sequence[CountRow], columns: Co
         blanks = [row for row in rows if not row.labels[at].strip() and row.name]
         if not blanks or not named or blanks[0] is rows[0] or len(named) > len(blanks):
             continue
-        # An inner name recurs under each outer one, but never on two rows running.
-        is_once = all(
-            row.order + 1 != other.order or row.labels[at] != other.labels[at] for row, other in pairwise(named)
-        )
-        is_outer = any(other > column for other in keys) or len({row.labels[at] for row in named}) == len(named)
-        if is_once and is_outer and (named[-1].order > blanks[0].order or at >= len(columns.names)):
+        is_outer = column < max(keys) or len({row.labels[at] for row in named}) == len(named)
+        if _never_repeats(named, at) and is_outer and (named[-1].order > blanks[0].order or at >= len(columns.names)):
             advice = "may repeat the name above it, or mean not recorded. Fill in each name, or write Unknown"
             raise table.error(blanks[0].line, column, "", advice)
+
+
+def _never_repeats(named: Sequence[CountRow], at: int) -> bool:
+    """An inner name recurs under each outer one, but never on two rows running."""
+    return all(row.order + 1 != other.order or row.labels[at] != other.labels[at] for row, other in pairwise(named))

@@ -9,7 +9,7 @@ from sheetaudit.inputs.counts import guards, sections
 from sheetaudit.inputs.counts.layout import Layout, layout_of
 from sheetaudit.inputs.counts.reshaping import is_numeric, reshaped
 from sheetaudit.inputs.counts.rows import Columns, CountRows, read_rows
-from sheetaudit.inputs.counts.totals import CountRow
+from sheetaudit.inputs.counts.totals import CountRow, wrong_totals
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading import attributes, cohort
 from sheetaudit.inputs.reading.labels import too_many_groups
@@ -68,8 +68,17 @@ def read_table(source: Table, request: Request, remarks: Remarks) -> CountsTable
         found.left_out.setdefault(row, reason)
     if dated is not None:
         found.left_out |= _outside_cohort(found, dated, decisions, remarks)
+    _excuse_totals_of_kept_rows(found)
     remarks.questions += _questions(found, decisions)
     return found
+
+
+def _excuse_totals_of_kept_rows(found: CountsTable) -> None:
+    """A grand total rightly omits a subtotal that --exclude leaves out."""
+    rows = found.rows
+    if rows.wrong_totals and found.left_out:
+        still_wrong = {each.row for each in wrong_totals(found.table, found.kept, rows.totals, found.columns.counts)}
+        rows.wrong_totals = [each for each in rows.wrong_totals if each.row in still_wrong]
 
 
 def _refuse(table: Table, rows: Sequence[CountRow], column: int, value: str, advice: str) -> InputError:
@@ -167,7 +176,8 @@ def _questions(found: CountsTable, decisions: Decisions) -> Iterator[Question]:
 def measures_of(layout: Layout, row: CountRow) -> tuple[int, ...]:
     """A row's counts in the order of the process's measures. Raises ValueError if no real people could have them."""
     process = layout.process
-    cells = dict(zip(layout.columns, row.counts, strict=True))
+    written = dict(zip(layout.columns, row.counts, strict=True))
+    cells = {at: count + sum(written[other] for other in layout.added.get(at, ())) for at, count in written.items()}
     reached = [cells[column] for column in layout.stages]
     withdrawn = [cells.get(layout.withdrawn.get(step, -1), 0) for step in range(1, len(process.withdrawn) + 1)]
     if layout.rejected is not None and len(reached) == 1:

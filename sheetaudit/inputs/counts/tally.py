@@ -6,6 +6,7 @@ from typing import TextIO
 
 from sheetaudit.errors import InputError, listed, plural, quoted
 from sheetaudit.inputs.assemble import LabeledCounts, Tallies
+from sheetaudit.inputs.counts.breakdown import COLUMNS
 from sheetaudit.inputs.counts.sections import columns_in_use
 from sheetaudit.inputs.counts.table import CountsTable, measures_of, read_table
 from sheetaudit.inputs.counts.totals import CountRow, refuse_stacked_tables
@@ -30,10 +31,13 @@ def read_counts(source: Table, request: Request) -> Reading:
     remarks = Remarks()
     found = read_table(source, request, remarks)
     assert found
+    subtotal = next((question for question in remarks.questions if question.about is Ask.TOTAL), None)
+    if subtotal and not found.rows.unreadable:  # it may be why a grand total seems wrong
+        raise asking(subtotal)
     _refuse_faulty_rows(found)
     # Which rows are groups must be settled before their names are judged.
     for question in remarks.questions:
-        if question.about in (Ask.TOTAL, Ask.TABLES):
+        if question.about is Ask.TABLES:
             raise asking(question)
     _note_reading(found, remarks)
     is_separate = any(row.section for row in found.kept)
@@ -80,7 +84,12 @@ def _measures(found: CountsTable, row: CountRow) -> tuple[int, ...]:
     try:
         return measures_of(found.layout, row)
     except ValueError as problem:
-        raise InputError(f"{found.table.place(row.line)} ({row.name}): {problem}. Correct the counts.") from None
+        advice = "Correct the counts."
+        if found.layout.process.funnel:
+            advice += (
+                f' If each person is only under the furthest stage reached, add --furthest "{COLUMNS}" and --stages.'
+            )
+        raise InputError(f"{found.table.place(row.line)} ({row.name}): {problem}. {advice}") from None
 
 
 def _crossed(found: CountsTable, request: Request, remarks: Remarks) -> RowLabels:
@@ -138,6 +147,8 @@ def _note_reading(found: CountsTable, remarks: Remarks) -> None:
     remarks.note(
         Topic.READ_AS, f"{kind}, with groups in {listed(map(table.title, found.groups.columns))}, counts in {counts}."
     )
+    if len(layout.stages) > 1 and layout.added.get(layout.stages[0]):
+        remarks.note(Topic.ALSO, "Each person stands under one stage, and is counted at every earlier stage too.")
     if process.adverse:
         remarks.note(
             Topic.OUTCOME, f"{process.favorable}: the applicants less those under {quoted(process.stages[1])}."

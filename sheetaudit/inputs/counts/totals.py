@@ -54,24 +54,29 @@ def split_totals(rows: Sequence[CountRow]) -> tuple[list[CountRow], list[CountRo
 
 def _unnamed_totals(rows: Sequence[CountRow]) -> set[CountRow]:
     """Rows with a blank name, as from SQL's ROLLUP or a bare sum, if every one is the sum of two or more others."""
-
-    def key(row: CountRow) -> tuple[str, ...]:
-        return tuple("" if names_everyone(label) else fold(label) for label in row.labels)
-
-    partial = [row for row in rows if "" in key(row)]
-    covered: dict[tuple[str, ...], list[CountRow]] = defaultdict(list)
-    for blanks in {tuple(not label for label in key(row)) for row in partial}:
-        for row in rows:
-            if "" not in key(row):
-                covered[
-                    row.section, *("" if blank else label for blank, label in zip(blanks, key(row), strict=True))
-                ].append(row)
-    parts = [(row, covered[row.section, *key(row)]) for row in partial]
+    partial = [row for row in rows if "" in _key(row)]
+    covered = _rows_under_blanks(rows, partial)
+    parts = [(row, covered[row.section, *_key(row)]) for row in partial]
     sums = {row for row, below in parts if len(below) > 1 and any(row.counts) and row.counts == sum_of(below)}
     if len(sums) == len(partial):
         return sums
     last = rows[-1]
-    return {last} if len(rows) > 2 and not any(key(last)) and last.counts == sum_of(rows[:-1]) else set()
+    return {last} if len(rows) > 2 and not any(_key(last)) and last.counts == sum_of(rows[:-1]) else set()
+
+
+def _key(row: CountRow) -> tuple[str, ...]:
+    return tuple("" if names_everyone(label) else fold(label) for label in row.labels)
+
+
+def _rows_under_blanks(rows: Sequence[CountRow], partial: Sequence[CountRow]) -> dict[tuple[str, ...], list[CountRow]]:
+    """The fully named rows, by the section and key of each partly named row that could be their total."""
+    covered: dict[tuple[str, ...], list[CountRow]] = defaultdict(list)
+    named = [row for row in rows if "" not in _key(row)]
+    for blanks in {tuple(not label for label in _key(row)) for row in partial}:
+        for row in named:
+            key = ("" if blank else label for blank, label in zip(blanks, _key(row), strict=True))
+            covered[row.section, *key].append(row)
+    return covered
 
 
 def sum_of(rows: Sequence[CountRow]) -> tuple[int, ...]:
@@ -96,15 +101,25 @@ def wrong_totals(
 
 def _could_cover(total: CountRow, data: list[CountRow], start: int, here: int, end: int) -> Iterator[list[CountRow]]:
     """The rows since the last total, all above, all, or those down to the next; with or without the unrecorded."""
-    fixed = {at: fold(label) for at, label in enumerate(total.labels) if label.strip() and not names_a_sum(label)}
     for first, last in ((start, here), (0, here), (0, len(data)), (here, end)):
-        of_its_file = (row for row in data[first:last] if row.line.part == total.line.part)
-        alike = [row for row in of_its_file if all(fold(row.labels[at]) == label for at, label in fixed.items())]
-        sections = {total.section} & {row.section for row in alike} or {row.section for row in alike}
-        for rows in ([row for row in alike if row.section == section] for section in sorted(sections)):
+        for rows in _tables_covered(total, _named_alike(total, data[first:last])):
             yield rows
             if recorded := [row for row in rows if not any(map(is_not_recorded, row.labels))]:
                 yield recorded
+
+
+def _named_alike(total: CountRow, rows: Sequence[CountRow]) -> list[CountRow]:
+    """Those of the total's file that have the names it has."""
+    fixed = {at: fold(label) for at, label in enumerate(total.labels) if label.strip() and not names_a_sum(label)}
+    of_its_file = (row for row in rows if row.line.part == total.line.part)
+    return [row for row in of_its_file if all(fold(row.labels[at]) == label for at, label in fixed.items())]
+
+
+def _tables_covered(total: CountRow, rows: Sequence[CountRow]) -> list[list[CountRow]]:
+    """The total's own table, or else each one."""
+    sections = {row.section for row in rows}
+    covered = [total.section] if total.section in sections else sorted(sections)
+    return [[row for row in rows if row.section == section] for section in covered]
 
 
 def refuse_stacked_tables(table: Table, data: list[CountRow], totals: list[CountRow]) -> None:
