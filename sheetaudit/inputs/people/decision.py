@@ -17,7 +17,7 @@ from sheetaudit.inputs.vocabulary.statuses import MARKS, WORDS, Hint, Verdict, h
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 
-_MOST_OFFERED, _FEW_VALUES, _UNLIKELY = 5, 20, 0.001
+_MOST_OFFERED, _FEW_VALUES, _UNLIKELY = 8, 20, 0.001
 _NOT_DECISIONS = (Header.WITHDRAWN, Header.ELIGIBLE, Header.INELIGIBLE, Header.HISPANIC, Header.OTHER_STATUS)
 
 
@@ -340,5 +340,6 @@ def _only_named_like_one(scan: Scan, free: Sequence[int], decisions: Decisions) 
         f"No outcome, such as Selected or Hired, was recognized in {table.name}. Name a column of decisions with "
         f"--outcome, or the columns of counts or stages in order with --stages A,B. {table.columns_text()}"
     )
-    offered = list(dict.fromkeys(named + likely)) or sorted(few, key=lambda at: len(scan.values(at)))
+    # A column of yes and no may be a bystander, with the decision beside it in unfamiliar words.
+    offered = list(dict.fromkeys([*named, *likely, *sorted(few, key=lambda at: len(scan.values(at)))]))
     _ask_which(scan, offered, text, more=scores)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
+from itertools import groupby
 
 from sheetaudit.errors import quoted
 from sheetaudit.inputs.files.table import Table
@@ -64,7 +65,7 @@ def _numbers_the_rows(table: Table, column: int) -> bool:
     sampled = table.sampled(column)
     if not headers.is_kind(table.header[column], Header.ID) or not all(map(str.isdecimal, sampled)):
         return False
-    numbers = sorted(map(int, sampled))
+    numbers = sorted(int(number) for number, _ in groupby(sampled))  # a log repeats an id on neighboring rows
     return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
