@@ -7,7 +7,8 @@ from typing import NamedTuple
 from sheetaudit.comparison import Comparison, Mismatch
 from sheetaudit.errors import plural
 from sheetaudit.evaluator import findings
-from sheetaudit.evaluator.records import FINDINGS, WHOLE_STUDY, Key, Quote, Results
+from sheetaudit.evaluator.records import Quote, Results
+from sheetaudit.model.keys import FINDINGS, WHOLE_STUDY, Key
 from sheetaudit.verification.described import DescribedWorkbook
 from sheetaudit.verification.entries import Entries
 from sheetaudit.workbook.manifest import Claim
