@@ -5,7 +5,7 @@ from typing import Any
 
 from sheetaudit.analyses import ANALYSES
 from sheetaudit.comparison import Comparison
-from sheetaudit.evaluator import impact
+from sheetaudit.evaluator import comparisons, gaps, impact
 from sheetaudit.evaluator.records import Published, Results
 from sheetaudit.model.study import Study
 from sheetaudit.workbook.manifest import Manifest
@@ -14,7 +14,7 @@ Records = list[dict[str, Any]]
 
 
 def tables() -> dict[str, Published]:
-    modules = [impact, *(analysis.evaluator for analysis in ANALYSES)]
+    modules = [impact, comparisons, gaps, *(analysis.evaluator for analysis in ANALYSES)]
     return {table.name: table for module in modules for table in module.PUBLISHED}
 
 

@@ -1,18 +1,20 @@
 """The method stated a second time, in exact fractions. It shares field names with the formulas, and nothing else."""
 
 from sheetaudit.analyses import analyses_of
-from sheetaudit.evaluator import findings, impact
+from sheetaudit.evaluator import comparisons, findings, gaps, impact, remarks
 from sheetaudit.evaluator.records import WHOLE_STUDY, Result, Results
+from sheetaudit.model.counts import STRATA
 from sheetaudit.model.decisions import SETTINGS
 from sheetaudit.model.study import Study
 
 
 def evaluate(study: Study) -> Results:
     results = {WHOLE_STUDY: Result(head=_of_the_study(study))}
-    impact.evaluate(study, results)
+    for part in (impact, comparisons, gaps, remarks):
+        part.evaluate(study, results)
     for analysis in analyses_of(study):
         analysis.evaluator.evaluate(study, results)
-    findings.evaluate(study, results)
+    findings.evaluate(results)
     return results
 
 
@@ -25,5 +27,6 @@ def _of_the_study(study: Study) -> dict[str, object]:
         "last_stage": process.stages[-1] if process.stages else "",
         "people": int(sum(row.counts[at] for row in first.rows for at in entered)),
         "rows_read": study.source.rows_read,
+        "strata_name": next((" and ".join(block.others) for block in study.counts.blocks_of(STRATA)), ""),
         "problems": 0,
     }

@@ -6,11 +6,12 @@ from fractions import Fraction
 
 from sheetaudit.evaluator.counting import roll_up
 from sheetaudit.evaluator.impact import Impact
-from sheetaudit.evaluator.records import Finding, Published, Result, Results, quotient, unpublished
+from sheetaudit.evaluator.records import Published, Result, Results, Telling, Tone, quotient, tell, unpublished
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.process import CONFUSION
 from sheetaudit.model.study import Study
 
+UNEVEN_ERRORS = Telling("uneven_errors", Tone.TO_KNOW, place=40, most=2)
 _WIDE_SPREAD = Fraction(1, 10)
 
 
@@ -30,7 +31,7 @@ class Errors:
 
 
 @dataclass
-class ErrorSummary(Finding):
+class ErrorSummary:
     equal_opportunity_difference: Fraction | None
     equalized_odds_difference: Fraction | None
     fpr_difference: Fraction | None = unpublished()
@@ -60,10 +61,9 @@ def evaluate(study: Study, results: Results) -> None:
         for row in rows:
             row.tpr_ratio = quotient(row.tpr, highest)
         head = _summary(eligible, study.decisions)
-        if head.uneven is not None:
-            head.level = _level(head, impact.head.groups_flagged)
         results["errors", attribute.name, ""] = Result(rows, head)
-        results["error_ends", attribute.name, ""] = Result(head=_ends(eligible))
+        told = {"weight": 100 * (head.solid_spread + bool(head.solid)), **_ends(eligible)} if head.uneven else None
+        tell(results, UNEVEN_ERRORS, [told if head.solid or len(attribute.parts) == 1 else None], attribute.name)
 
 
 def _not_set_aside(rows: Sequence[Errors], impact: Sequence[Impact]) -> list[Errors]:
@@ -88,7 +88,7 @@ def _summary(rows: Sequence[Errors], decisions: Decisions) -> ErrorSummary:
     tpr, fpr = _spread(tprs), _spread(fprs)
     head = ErrorSummary(tpr, None if tpr is None or fpr is None else max(tpr, fpr), fpr)
     if tpr is not None and max(tprs):
-        head.lowest_tpr_ratio = head.sorting_ratio = min(tprs) / max(tprs)
+        head.lowest_tpr_ratio = min(tprs) / max(tprs)
     solid_tprs = _rates([row for row in rows if not row.few_qualified], "tpr")
     solid_fprs = _rates([row for row in rows if not row.few_unqualified], "fpr")
     head.solid_spread = Fraction(max(_spread(solid_tprs) or 0, _spread(solid_fprs) or 0))
@@ -97,14 +97,6 @@ def _summary(rows: Sequence[Errors], decisions: Decisions) -> ErrorSummary:
     if head.uneven:
         head.solid = _are_uneven(solid_tprs, solid_fprs, decisions.threshold)
     return head
-
-
-def _level(head: ErrorSummary, flags: int) -> int:
-    if not head.uneven:
-        return 0
-    if not head.solid:
-        return 3
-    return 6 if flags else 8
 
 
 def _ends(rows: Sequence[Errors]) -> dict[str, object]:

@@ -1,36 +1,29 @@
 """Which sentences there are, and their order."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass
 
-from sheetaudit.evaluator.records import FINDINGS, WHOLE_STUDY, Finding, Quote, Result, Results, is_below
-from sheetaudit.model.study import Study
+from sheetaudit.evaluator.records import FINDINGS, WHOLE_STUDY, Quote, Result, Results, Telling, in_steps
+
+HEAVIEST = 10**7  # a larger weight would not leave room for the row in a spreadsheet's sort key
 
 
 @dataclass
 class Listed:
+    tone: str
     finding: Quote
 
 
-def evaluate(study: Study, results: Results) -> None:
-    found = sorted(
-        _findings(results),
-        key=lambda pair: (-(pair[0].level or 0), int(1000 * min(1, pair[0].sorting_ratio) + 0.31416)),
-    )
-    tables = [result.rows for key, result in results.items() if key[0] == "impact"]
-    groups = [group for table in tables for group in table]
-    results[WHOLE_STUDY].head.update(
-        findings=sum(bool(finding.level) for finding, _ in found),
-        flags=sum(group.four_fifths == "Flag" for group in groups),
-        compared=sum(group.p_value is not None for group in groups),
-        significant=sum(is_below(group.p_value, study.decisions.alpha) for group in groups),
-        tables_tested=sum(any(group.p_value is not None for group in table) for table in tables),
-    )
-    results[FINDINGS] = Result([Listed(quote) for _, quote in found])
-
-
-def _findings(results: Results) -> Iterator[tuple[Finding, Quote]]:
-    for key, result in results.items():
-        for at, record in [*enumerate(result.rows), (0, result.head)]:
-            if isinstance(record, Finding) and record.level is not None:
-                yield record, Quote(key, at)
+def evaluate(results: Results) -> None:
+    candidates: dict[Telling, list[tuple[int, Quote]]] = defaultdict(list)
+    for key, (rows, telling) in results.items():
+        if isinstance(telling, Telling):
+            weights = ((at, row["weight"]) for at, row in enumerate(rows) if row["weight"] is not None)
+            candidates[telling] += [(in_steps(min(weight, HEAVIEST), 10), Quote(key, at)) for at, weight in weights]
+    listed = [
+        Listed(telling.tone.value, quote)
+        for telling in sorted(candidates, key=lambda telling: telling.place)
+        for _, quote in sorted(candidates[telling], key=lambda pair: -pair[0])[: telling.most]
+    ]
+    results[FINDINGS] = Result(listed)
+    results[WHOLE_STUDY].head["findings"] = len(listed)

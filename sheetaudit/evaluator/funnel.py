@@ -7,8 +7,9 @@ from fractions import Fraction
 
 from sheetaudit.evaluator.counting import tally
 from sheetaudit.evaluator.impact import Impact
-from sheetaudit.evaluator.records import Finding, Published, Result, Results, quotient
-from sheetaudit.model.process import END_TO_END
+from sheetaudit.evaluator.records import Published, Result, Results, Telling, Tone, quotient, tell
+from sheetaudit.model.counts import Attribute
+from sheetaudit.model.process import END_TO_END, Process
 from sheetaudit.model.study import Study
 
 
@@ -37,7 +38,7 @@ class StepRatio:
 
 
 @dataclass
-class Multiplied(Finding):
+class Multiplied:
     product: Fraction | None = None
     withdrawal_factor: Fraction | None = None
     steps_flagged: int | None = None
@@ -45,6 +46,7 @@ class Multiplied(Finding):
     flagged_at: str = ""
 
 
+HIDDEN_STEP = Telling("hidden_step", Tone.TO_KNOW, place=60)
 PUBLISHED = (Published("funnel", "funnel", Stage, ()),)
 
 
@@ -52,28 +54,30 @@ def evaluate(study: Study, results: Results) -> None:
     process = study.counts.process
     stages = _stages(study)
     results["funnel", "", ""] = Result(stages, _widest(stages[1:]))
-    for name in (each.name for each in study.counts.attributes if len(process.stages) > 2):
-        steps = {step: results["impact", name, step.key].rows for step in process.stage_steps}
-        overall = results["impact", name, END_TO_END].rows
-        fixed = next((at for at, each in enumerate(overall) if each.group == each.top_group), None)
-        ratios = []
-        for step, rows in steps.items():
-            ratios.append([None if fixed is None else quotient(each.rate, rows[fixed].rate) for each in rows])
-            results["step_ratios", name, step.key] = Result(list(map(StepRatio, ratios[-1])))
-        multiplied = [
-            _multiplied(
-                each,
-                [step[at] for step in ratios],
-                [step.name for step, rows in steps.items() if rows[at].four_fifths == "Flag"],
-            )
-            for at, each in enumerate(overall)
-        ]
-        for at, each in enumerate(multiplied):
-            if each.product is not None and fixed is not None:
-                each.withdrawal_factor = _stayed(list(steps.values()), overall, at) / _stayed(
-                    list(steps.values()), overall, fixed
-                )
-        results["multiplied", name, ""] = Result(multiplied)
+    for attribute in study.counts.attributes if len(process.stages) > 2 else ():
+        _multiply(process, attribute, results)
+
+
+def _multiply(process: Process, attribute: Attribute, results: Results) -> None:
+    name = attribute.name
+    steps = [results["impact", name, step.key].rows for step in process.stage_steps]
+    overall = results["impact", name, END_TO_END].rows
+    fixed = next((at for at, each in enumerate(overall) if each.group == each.top_group), None)
+    ratios = [[None if fixed is None else quotient(each.rate, rows[fixed].rate) for each in rows] for rows in steps]
+    for step, column in zip(process.stage_steps, ratios, strict=True):
+        results["step_ratios", name, step.key] = Result(list(map(StepRatio, column)))
+    multiplied, hidden = [], []
+    for at, each in enumerate(overall):
+        flagged = {step.name: rows[at] for step, rows in zip(process.stage_steps, steps, strict=True) if rows[at].four_fifths == "Flag"}
+        record = _multiplied(each, [column[at] for column in ratios], list(flagged))
+        if record.product is not None and fixed is not None:
+            record.withdrawal_factor = _stayed(steps, overall, at) / _stayed(steps, overall, fixed)
+        multiplied.append(record)
+        is_told = record.pattern == "hides a step" and not each.too_small
+        hidden.append({"weight": max(row.expected_shortfall for row in flagged.values())} if is_told else None)
+    results["multiplied", name, ""] = Result(multiplied)
+    if len(attribute.parts) == 1:
+        tell(results, HIDDEN_STEP, hidden, name)
 
 
 def _stages(study: Study) -> list[Stage]:
@@ -112,5 +116,4 @@ def _multiplied(overall: Impact, ratios: Sequence[Fraction | None], flagged: Seq
     record.steps_flagged, record.flagged_at = len(flagged), ", ".join(flagged)
     if (overall.four_fifths == "Flag") != bool(flagged):
         record.pattern = "hides a step" if flagged else "compounds"
-        record.level, record.sorting_ratio = 1 if overall.too_small else 6, overall.impact_ratio
     return record

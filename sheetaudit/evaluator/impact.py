@@ -7,14 +7,15 @@ from fractions import Fraction
 
 from sheetaudit.evaluator.counting import Tally, roll_up, tally
 from sheetaudit.evaluator.distributions import fisher_two_sided, normal_margin, normal_two_sided
-from sheetaudit.evaluator.records import Finding, Published, Result, Results, is_below, quotient, unpublished
+from sheetaudit.evaluator.records import Published, Result, Results, quotient, unpublished
 from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.process import TO_OFFER
 from sheetaudit.model.study import Study
 
 
 @dataclass
-class Impact(Finding):
+class Impact:
     group: str
     applicants: int
     selected: int
@@ -39,6 +40,7 @@ class Impact(Finding):
     set_aside: bool = False
     role: str | None = unpublished()
     status: str = unpublished("counted")
+    p_overall: float | None = unpublished()
     evidence: str | None = unpublished()
     unfavorable: int | None = unpublished()
     unfavorable_rate: Fraction | None = unpublished()
@@ -88,19 +90,23 @@ def evaluate(study: Study, results: Results) -> None:
     for attribute in study.counts.attributes:
         totals = roll_up(attribute, process.measures)
         unknown = totals.pop(NOT_RECORDED)
-        for step in process.steps:
+        for step in process.steps_and_to_offer:
             table = [tally(group, total, step) for group, total in totals.items()]
             rows = impact(table, study.decisions, study.references.get(attribute.name))
             head = summary(rows, tally(NOT_RECORDED, unknown, step).applicants)
             head.attribute_name, head.step_name = attribute.name, process.heading(step)
-            results["impact", attribute.name, step.key] = Result(rows, head)
+            results["to_offer" if step.key == TO_OFFER else "impact", attribute.name, step.key] = Result(rows, head)
+
+
+def top_of(table: Sequence[Tally], decisions: Decisions, reference: str | None) -> Tally | None:
+    aside = _set_aside(table, decisions)
+    candidates = (row for row in table if (row.group not in aside if reference is None else row.group == reference))
+    return max((row for row in candidates if row.applicants), key=lambda row: (row.rate, row.applicants), default=None)
 
 
 def ratios(table: Sequence[Tally], decisions: Decisions, reference: str | None) -> tuple[list[Impact], Tally | None]:
     """Each group's rate, ratio and flag, and the group that they are measured against."""
-    aside = _set_aside(table, decisions)
-    candidates = (row for row in table if (row.group not in aside if reference is None else row.group == reference))
-    top = max((row for row in candidates if row.applicants), key=lambda row: (row.rate, row.applicants), default=None)
+    aside, top = _set_aside(table, decisions), top_of(table, decisions, reference)
     records = []
     for row in table:
         rate = quotient(row.selected, row.applicants)
@@ -132,17 +138,8 @@ def impact(table: Sequence[Tally], decisions: Decisions, reference: str | None) 
         if top and record.role == "compared":
             _size_the_gap(record, row, top, decisions.threshold)
             _test(record, row, top, decisions.alpha)
-            _judge(record, pairs, decisions.alpha)
+            record.p_adjusted = min(1.0, (record.p_value or 0) * pairs)
     return records
-
-
-def _judge(record: Impact, pairs: int, alpha: Fraction) -> None:
-    assert record.p_value is not None and record.impact_ratio is not None
-    record.p_adjusted = min(1.0, record.p_value * pairs)
-    strength = is_below(record.p_value, alpha) + is_below(record.p_adjusted, alpha)
-    record.evidence, record.sorting_ratio = ("none", "some", "strong")[strength], record.impact_ratio
-    levels = (3 if record.one_person_flips else 4, 7, 8) if record.four_fifths == "Flag" else (0, 2, 5)
-    record.level = levels[strength]
 
 
 def summary(table: Sequence[Impact], not_recorded: int) -> Summary:

@@ -1,7 +1,8 @@
 """The form of the evaluator's results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from enum import StrEnum
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
@@ -27,12 +28,33 @@ class Quote:
     record: int = 0
 
 
-@dataclass(kw_only=True)
-class Finding:
-    """A record that may be put in a sentence. Sentences are listed by level, and then with the lower ratio first."""
+class Tone(StrEnum):
+    STRONG = "Strong evidence"
+    SOME = "Some evidence"
+    CHANCE = "Could be chance"
+    TO_KNOW = "To know"
 
-    level: int | None = field(default=None, metadata={"unpublished": True})
-    sorting_ratio: Fraction | float = field(default=1, metadata={"unpublished": True})
+
+@dataclass(frozen=True)
+class Telling:
+    """A kind of sentence. The `most` weightiest are told, after those of every kind with a lower `place`."""
+
+    topic: str
+    tone: Tone
+    place: int
+    most: int = 1
+
+
+def tell(
+    results: Results, telling: Telling, rows: Iterable[Mapping[str, Any] | None], attribute: str = "", step: str = ""
+) -> None:
+    """A row with something to tell has a `weight`, and any figures that only its sentence uses."""
+    results[telling.topic, attribute, step] = Result([row or {"weight": None} for row in rows], telling)
+
+
+def in_steps(weight: float | Fraction, steps: int) -> int:
+    """For sorting. The odd offset keeps round figures clear of the edges, where rounding error would decide."""
+    return int(steps * weight + 0.31416)
 
 
 def unpublished(default: Any = None) -> Any:

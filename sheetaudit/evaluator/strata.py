@@ -1,18 +1,17 @@
 """The check within each stratum, and Mantel-Haenszel pooling over them."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from sheetaudit.evaluator.counting import Tally, tally
+from sheetaudit.evaluator.counting import Tally, by_stratum
 from sheetaudit.evaluator.distributions import chi_square_tail
-from sheetaudit.evaluator.impact import Impact, flag, ratios
-from sheetaudit.evaluator.records import Finding, Published, Result, Results, is_below, quotient, unpublished
-from sheetaudit.model.counts import NOT_RECORDED, STRATA, Block
+from sheetaudit.evaluator.impact import Impact, flag, top_of
+from sheetaudit.evaluator.pooling import Pool
+from sheetaudit.evaluator.records import Published, Result, Results, quotient
 from sheetaudit.model.decisions import Decisions
-from sheetaudit.model.process import Step
+from sheetaudit.model.strata import strata_of
 from sheetaudit.model.study import Study
 
 # One stratum: the group's selected and not selected, then the top group's.
@@ -28,15 +27,10 @@ class Within:
     rate: Fraction | None
     impact_ratio: Fraction | None
     four_fifths: str | None
-    too_small: bool = unpublished()
-    set_aside: bool = unpublished()
-    top_applicants: int | None = unpublished()
-    top_selected: int | None = unpublished()
-    shortfall: Fraction | None = unpublished()
 
 
 @dataclass
-class Pooled(Finding):
+class Pooled:
     group: str
     top_group: str | None
     strata_used: int | None = None
@@ -46,12 +40,6 @@ class Pooled(Finding):
     p_value: float | None = None
     expected_shortfall: Fraction | None = None
     homogeneity_p: float | None = None
-    favor_top: int | None = unpublished()
-    favor_group: int | None = unpublished()
-    pooled_check: str | None = unpublished()
-    reversal: str | None = unpublished()
-    differ: bool = unpublished(False)
-    is_significant: bool = unpublished(False)
 
 
 PUBLISHED = (
@@ -61,92 +49,51 @@ PUBLISHED = (
 
 
 def evaluate(study: Study, results: Results) -> None:
-    for block in study.counts.blocks_of(STRATA):
-        (name,) = block.attributes
-        for step in study.counts.process.steps:
-            within = _within_strata(study, block, step)
-            flagged = sorted(
-                (each for each in within if each.shortfall is not None),
-                key=lambda each: -int(10 * (each.shortfall or 0) + 0.31416),
-            )
-            results["strata", name, step.key] = Result(within)
-            pooled = _pooled(within, results["impact", name, step.key].rows, study.decisions)
-            results["pooled", name, step.key] = Result(
-                pooled, {"strata_name": block.keys[0], "strata_flagged": len(flagged)}
-            )
-            results["largest", name, step.key] = Result(flagged)
+    process = study.counts.process
+    for attribute in study.counts.singles:
+        name, strata = attribute.name, strata_of(study.counts, attribute)
+        assert strata
+        for step in process.steps:
+            tables = by_stratum(strata, attribute, process, step)
+            named = zip(strata.names, tables, strict=True)
+            within = [_within(stratum, table, study.decisions, study.references.get(name)) for stratum, table in named]
+            results["strata", name, step.key] = Result([each for table in within for each in table])
+            flags = [{"flags": sum(each.four_fifths == "Flag" for each in table)} for table in within]
+            results["strata_flags", name, step.key] = Result(flags)
+            for at, column in enumerate(zip(*within, strict=True)):
+                results[f"strata_of_group_{at}", name, step.key] = Result(column)
+            results["pooled", name, step.key] = Result(_pooled(tables, results["impact", name, step.key].rows))
 
 
-def _within_strata(study: Study, block: Block, step: Step) -> list[Within]:
-    tables: dict[str, list[Tally]] = defaultdict(list)
-    for (stratum, group), counts in block.rows:
-        if group != NOT_RECORDED:
-            tables[stratum].append(
-                tally(group, dict(zip(study.counts.process.measures, map(int, counts), strict=True)), step)
-            )
-    found = []
-    for stratum, table in tables.items():
-        records, top = ratios(table, study.decisions, study.references.get(block.attributes[0]))
-        for each in records:
-            figures = each.applicants, each.selected, each.rate, each.impact_ratio, each.four_fifths
-            within = Within(stratum, each.group, *figures, each.too_small, each.set_aside)
-            if top:
-                _, within.top_applicants, within.top_selected = _, m, t = top
-                if each.four_fifths == "Flag":
-                    within.shortfall = Fraction(t * each.applicants - each.selected * m, each.applicants + m)
-            found.append(within)
-    return found
-
-
-def _pooled(within: Sequence[Within], impact: Sequence[Impact], decisions: Decisions) -> list[Pooled]:
-    cells: dict[str | None, list[tuple[int, int]]] = defaultdict(list)
-    for each in within:
-        cells[each.group].append((each.selected, each.applicants - each.selected))
-    records = [Pooled(whole.group, whole.top_group) for whole in impact]
-    for record, whole in zip(records, impact, strict=True):
-        if whole.top_group not in (None, whole.group):
-            pairs = zip(cells[whole.group], cells[whole.top_group], strict=True)
-            _mantel_haenszel(record, [(*own, *other) for own, other in pairs if sum(own) and sum(other)])
-            _judge(record, whole, decisions)
+def _within(stratum: str, table: Sequence[Tally], decisions: Decisions, reference: str | None) -> list[Within]:
+    top = top_of(table, decisions, reference)
+    records = []
+    for group, n, s in table:
+        ratio = quotient(s * top.applicants, n * top.selected) if top else None
+        records.append(Within(stratum, group, n, s, quotient(s, n), ratio, flag(ratio, decisions)))
     return records
 
 
-def _judge(record: Pooled, whole: Impact, decisions: Decisions) -> None:
-    if record.ratio is None or whole.impact_ratio is None:
-        return
-    record.pooled_check, record.sorting_ratio = flag(record.ratio, decisions), record.ratio
-    record.differ, record.is_significant = (
-        is_below(p, decisions.alpha) for p in (record.homogeneity_p, record.p_value)
-    )
-    record.level = 5 if record.differ or record.is_significant else 0
-    if record.pooled_check != whole.four_fifths:
-        record.reversal = "raises a flag" if record.pooled_check == "Flag" else "reverses the flag"
-        record.level = max(record.level, 4 if whole.too_small else 9)
-    elif (record.ratio - 1) * (whole.impact_ratio - 1) < 0:
-        record.reversal, record.level = "reverses the direction", max(record.level, 1)
+def _pooled(tables: Sequence[Sequence[Tally]], impact: Sequence[Impact]) -> list[Pooled]:
+    records = [Pooled(whole.group, whole.top_group) for whole in impact]
+    top = next((at for at, whole in enumerate(impact) if whole.group == whole.top_group), None)
+    for at, record in enumerate(records):
+        if top is not None and at != top:
+            _mantel_haenszel(record, Pool((table[at], table[top]) for table in tables))
+    return records
 
 
-def _mantel_haenszel(record: Pooled, tables: list[TwoByTwo]) -> None:
-    record.strata_used = len(tables)
-    if not tables:
+def _mantel_haenszel(record: Pooled, pool: Pool) -> None:
+    record.strata_used = len(pool.tables)
+    if not pool.tables:
         return
-    own = other = favoring = opposing = variance = Fraction(0)
-    for a, b, c, d in tables:
-        size = a + b + c + d
-        own += Fraction(a * (c + d), size)
-        other += Fraction(c * (a + b), size)
-        favoring += Fraction(a * d, size)
-        opposing += Fraction(b * c, size)
-        variance += Fraction((a + b) * (c + d) * (a + c) * (b + d), size * size * (size - 1))
-    record.ratio, record.odds_ratio = quotient(own, other), quotient(favoring, opposing)
-    record.expected_shortfall = opposing - favoring
-    record.chi_square = quotient(record.expected_shortfall**2, variance)
+    favoring = pool.total(lambda n, s, m, t: s * (m - t))
+    record.ratio, record.odds_ratio = quotient(pool.own, pool.other), quotient(favoring, favoring + pool.shortfall)
+    record.expected_shortfall, record.chi_square = pool.shortfall, quotient(pool.shortfall**2, pool.variance)
     record.p_value = None if record.chi_square is None else chi_square_tail(float(record.chi_square), 1)
-    record.homogeneity_p = _breslow_day_tarone(tables, float(record.odds_ratio)) if record.odds_ratio else None
-    record.favor_top, record.favor_group = (
-        sum(b * c > a * d for a, b, c, d in tables),
-        sum(b * c < a * d for a, b, c, d in tables),
-    )
+    if record.odds_ratio:
+        cells = [(s, n - s, t, m - t) for n, s, m, t in pool.tables]
+        record.homogeneity_p = _breslow_day_tarone(cells, float(record.odds_ratio))
 
 
 def _breslow_day_tarone(tables: list[TwoByTwo], odds_ratio: float) -> float | None:

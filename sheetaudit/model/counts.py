@@ -108,6 +108,14 @@ class Counts:
         crossed = [Attribute(block.attributes, block) for block in self.blocks if len(block.attributes) == 2]
         return (*singles, *crossed)
 
+    @property
+    def singles(self) -> tuple[Attribute, ...]:
+        return self.attributes[: len(self.names)]
+
+    @property
+    def has_jobs(self) -> bool:
+        return bool(self.blocks_of(STRATA))
+
     def blocks_of(self, kind: BlockKind) -> list[Block]:
         return [block for block in self.blocks if block.kind == kind]
 

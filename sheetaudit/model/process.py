@@ -1,15 +1,15 @@
 """What is counted for each group, and which counts make each step."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
-END_TO_END = "end"
+from sheetaudit.model.losses import Loss, loss_called
+
+END_TO_END, TO_OFFER = "end", "offer"
 CONFUSION = ("tp", "fp", "fn", "tn")
 
-_LOSING_A_JOB = (
-    r"termin|termed|laid|lay ?off|\brif|force|fired|dismiss|separat|redund|let go|attrition|discharg|^selected"
-)
+# An offer's stage has the first word, and none of the others.
+OFFER_WORD, NOT_AN_OFFER = "offer", ("accept", "sign", "declin", "pre-", "pre ", "post")
 _LOW_TITLES = {"above": "Below median", "cutoff": "At or below cutoff"}
 _TITLES = {
     "scored": "Scored",
@@ -82,20 +82,57 @@ class Process:
             steps.append(Step("cutoff", "Cutoff", ("scored",), ("cutoff",)))
         return tuple(steps or [Step("confusion", "Selected", CONFUSION, ("tp", "fp"))])
 
+    @cached_property
+    def offer(self) -> int:
+        """The last stage that the employer decides. What follows an offer may be the candidate's own choice."""
+        named = [(at, name.casefold()) for at, name in enumerate(self.stages) if name]
+        offers = [at for at, name in named[1:] if OFFER_WORD in name and not any(word in name for word in NOT_AN_OFFER)]
+        return max(offers or [len(named) - 1])
+
+    @cached_property
+    def to_offer(self) -> Step:
+        name = "End to end" if self.offer == len(self.stages) - 1 else f"Up to {self.stages[self.offer]}"
+        return Step(TO_OFFER, name, self.reached[:1], (self.reached[self.offer],), self.withdrawn[: self.offer])
+
+    @cached_property
+    def steps_and_to_offer(self) -> tuple[Step, ...]:
+        return (*self.steps, self.to_offer) if len(self.stage_steps) > 1 else self.steps
+
+    @cached_property
+    def comparable_steps(self) -> tuple[Step, ...]:
+        return tuple(self.to_offer if step.key == END_TO_END else step for step in self.steps)
+
+    @property
+    def bottom_line(self) -> Step:
+        return self.step(END_TO_END) if len(self.stage_steps) > 1 else self.steps[0]
+
+    def is_compared(self, step: Step) -> bool:
+        """Whether a gap there counts toward the verdict."""
+        if step in self.stage_steps:
+            return self.stage_steps.index(step) < self.offer
+        return {END_TO_END: self.offer == len(self.stages) - 1, TO_OFFER: self.offer > 1}.get(step.key, True)
+
+    def echo_code(self, step: Step) -> int:
+        """Equal for steps that judge the same thing, and 0 for the one that spans the others."""
+        if step in self.stage_steps:
+            return self.stage_steps.index(step) + 1
+        return 0 if step.key == TO_OFFER else -1
+
     def step(self, key: str) -> Step:
-        return next(step for step in self.steps if step.key == key)
+        return next(step for step in self.steps_and_to_offer if step.key == key)
+
+    @property
+    def adverse_action(self) -> Loss | None:
+        return loss_called(self.loss or self.stages[1]) if self.adverse else None
+
+    @property
+    def people(self) -> str:
+        return self.adverse_action.people if self.adverse_action else "applicants"
 
     @property
     def favorable(self) -> str:
         """The name of the favorable outcome of a single decision."""
-        if not self.adverse:
-            return "Selected"
-        loss = (self.loss or self.stages[1]).casefold()
-        if re.search(_LOSING_A_JOB, loss):
-            return "Retained"
-        if re.match(r"no[nt]? ", loss):
-            return "Selected"
-        return "Not rejected" if "reject" in loss else f"Not {loss}"
+        return self.adverse_action.kept if self.adverse_action else "Selected"
 
     def heading(self, step: Step) -> str:
         """What a step's table is called."""
@@ -104,7 +141,9 @@ class Process:
     def title(self, measure: str) -> str:
         if measure in self.reached:
             index = self.reached.index(measure)
-            return self.stages[index] if self.funnel else ("Applicants", self.favorable)[index]
+            return self.stages[index] if self.funnel else (self.people.capitalize(), self.favorable)[index]
+        if measure in self.withdrawn and not self.funnel:
+            return "Withdrew or waiting"
         if measure in self.withdrawn:
             return f"Withdrew before {self.stages[self.withdrawn.index(measure) + 1]}"
         return (_TITLES | _LOW_TITLES if self.low_is_better else _TITLES)[measure]

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from sheetaudit.model.counts import Counts
+from sheetaudit.model.counts import CROSS, Attribute, Counts
 from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.strata import strata_of
 
 FORMAT_VERSION = 2
 
@@ -24,6 +25,7 @@ class Topic(StrEnum):
     UNRECORDED = "Taken as not recorded"
     MEDIAN = "Median"
     SCORES = "Scores"
+    TOGETHER = "Taken together"
     ALSO = "Also"
 
 
@@ -68,3 +70,14 @@ class Study:
     texts: Mapping[str, str] = field(default_factory=dict)  # what users typed in the cells for notes, by cell key
     format_version: int = FORMAT_VERSION  # of the workbook that it was read from
     blank: bool = False  # a workbook to type into, where rows and last stages may stay empty
+
+    @property
+    def compared_attributes(self) -> list[Attribute]:
+        """With jobs, an intersection that cannot be pooled over them is not compared."""
+        counts = self.counts
+        return [each for each in counts.attributes if not counts.has_jobs or strata_of(counts, each)]
+
+    def benchmark_of(self, attribute: Attribute) -> str | None:
+        """None where the largest group serves."""
+        parts = [self.references.get(part, "") for part in attribute.parts]
+        return self.references.get(attribute.name) or (CROSS.join(parts) if all(parts) else None)
