@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from sheetaudit import published
 from sheetaudit.comparison import Comparison
 from sheetaudit.errors import VerificationError
 from sheetaudit.evaluator import evaluate
+from sheetaudit.model.keys import FINDINGS
 from sheetaudit.model.study import Study
+from sheetaudit.model.tellings import Tone
 from sheetaudit.sheets import lay_out
 from sheetaudit.trial import type_trial_counts
 from sheetaudit.workbook.engine import Engine
@@ -19,13 +22,19 @@ from sheetaudit.workbook.store import with_results
 from sheetaudit.workbook.write import write
 
 
+class Told(NamedTuple):
+    tone: Tone
+    sentence: str
+
+
 @dataclass(frozen=True)
 class Built:
     study: Study
     workbook: bytes
     tables: dict[str, published.Records]
-    headline: str
-    findings: list[str]  # the most serious first
+    verdict: str
+    findings: list[Told]
+    flags_in_words: str
 
 
 def build(study: Study) -> Built:
@@ -44,7 +53,8 @@ def build(study: Study) -> Built:
         name: published.records(table, checked, results, manifest, comparison)
         for name, table in published.tables().items()
     }
-    return Built(study, workbook, tables, str(engine.at(book.names.cells["headline"])), _findings(book, engine))
+    verdict, flags = (str(engine.at(book.names.cells[name])) for name in ("verdict", "flags_in_words"))
+    return Built(study, workbook, tables, verdict, _findings(manifest, comparison), flags)
 
 
 def _insist_on_agreement(book: Book, manifest: Manifest, engine: Engine, comparison: Comparison) -> None:
@@ -86,8 +96,10 @@ def _error_cells(book: Book, engine: Engine) -> Iterator[Area]:
         yield from (Area(sheet.name, *at) for at in sheet.formulas if engine.is_error(sheet.name, *at))
 
 
-def _findings(book: Book, engine: Engine) -> list[str]:
-    register = book.names.links["register"].scope
-    rows = zip(*(engine.column(register.area(name)) for name in ("key", "level", "sentence")), strict=True)
-    found = [(key, str(sentence)) for key, level, sentence in rows if level and isinstance(key, float)]
-    return [sentence for _, sentence in sorted(found, reverse=True)]
+def _findings(manifest: Manifest, comparison: Comparison) -> list[Told]:
+    listed = [claim for claim in manifest.claims if FINDINGS in claim.row_keys]
+    tones, sentences = (
+        [str(text) for claim in listed if claim.field == field for text in comparison.shown(claim)]
+        for field in ("tone", "finding")
+    )
+    return list(map(Told, map(Tone, tones), sentences))

@@ -21,8 +21,8 @@ def describe_audit(built: "Built") -> str:
     left_out = [f"Left out: {plural(number, 'row')} ({reason})." for reason, number in source.left_out.items()]
     lines = [
         *_tables(built.tables["impact"]),
-        built.headline,
-        *_bullets(built.findings, _MOST_FINDINGS, "in the workbook"),
+        built.verdict,
+        *_bullets([each.sentence for each in built.findings], _MOST_FINDINGS, "in the workbook"),
     ]
     lines += ["", f"{plural(source.rows_read, 'row')} read from {source.name}, {source.rows_counted:,} counted."]
     lines += _bullets([*left_out, *(f"{topic}: {text}" for topic, text in source.notes)], 40, "on the Decisions sheet")

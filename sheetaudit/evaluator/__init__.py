@@ -2,9 +2,10 @@
 
 from sheetaudit.analyses import analyses_of
 from sheetaudit.evaluator import comparisons, findings, gaps, impact, remarks
-from sheetaudit.evaluator.records import WHOLE_STUDY, Result, Results
+from sheetaudit.evaluator.records import Result, Results
 from sheetaudit.model.counts import STRATA
 from sheetaudit.model.decisions import SETTINGS
+from sheetaudit.model.keys import WHOLE_STUDY
 from sheetaudit.model.study import Study
 
 

@@ -11,8 +11,6 @@ from sheetaudit.evaluator.impact import plain_test
 from sheetaudit.evaluator.pooling import Pool
 from sheetaudit.evaluator.records import quotient, unpublished
 
-ALL_OTHERS = "All other groups"
-
 
 @dataclass
 class Comparison:

@@ -4,26 +4,21 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from sheetaudit.evaluator.comparison import ALL_OTHERS, Comparison, across_strata, plainly, within_a_job
+from sheetaudit.evaluator.comparison import Comparison, across_strata, plainly, within_a_job
 from sheetaudit.evaluator.counting import Tally, by_stratum, together
-from sheetaudit.evaluator.records import WHOLE_STUDY, Published, Result, Results, is_below
+from sheetaudit.evaluator.records import Published, Result, Results, is_below
 from sheetaudit.model.counts import Attribute
-from sheetaudit.model.process import TO_OFFER, Step
+from sheetaudit.model.keys import BENCHMARK, JOBS, REST, TOP, WHOLE_STUDY, table_key
+from sheetaudit.model.tellings import ALL_OTHERS
+from sheetaudit.model.process import Step
 from sheetaudit.model.strata import strata_of, tested_jobs
 from sheetaudit.model.study import Study
 
 EVERY_COMPARISON = ("comparisons", "", "")
-# The lists of rows that each table has.
-BENCHMARK, REST, TOP, JOBS = "against_benchmark", "against_the_rest", "against_top", "in_jobs"
 PUBLISHED = (Published("comparisons", "comparisons", Comparison, ()),)
 
 Table = Sequence[Tally]
 Compare = Callable[[Sequence[tuple[Tally, Tally]], Fraction], Comparison]
-
-
-def table_key(attribute: Attribute, step: Step) -> tuple[str, str, str]:
-    """Of the rates that a table's comparisons start from."""
-    return "to_offer" if step.key == TO_OFFER else "impact", attribute.name, step.key
 
 
 def evaluate(study: Study, results: Results) -> None:
@@ -32,7 +27,7 @@ def evaluate(study: Study, results: Results) -> None:
     further: list[Comparison] = []
     for attribute in study.compared_attributes:
         for step in process.comparable_steps:
-            table = _OneTable(study, attribute, step, results[table_key(attribute, step)])
+            table = _OneTable(study, attribute, step, results[table_key(attribute.name, step)])
             results |= {(name, attribute.name, step.key): Result(rows) for name, rows in table.rows.items()}
             across += [*table.rows[BENCHMARK], *table.rows[REST]]
             further += [*table.rows[TOP], *table.rows[JOBS]]
@@ -55,7 +50,7 @@ def _judge_the_impact_tables(study: Study, results: Results, pairs: int) -> None
     process = study.counts.process
     for attribute in () if study.counts.has_jobs else study.counts.attributes:
         for step in filter(process.is_compared, process.steps_and_to_offer):
-            for row in results[table_key(attribute, step)].rows:
+            for row in results[table_key(attribute.name, step)].rows:
                 if row.p_value is not None:
                     row.p_overall, row.evidence = _judged(row.p_value, pairs, study.decisions.alpha)
 
@@ -70,7 +65,7 @@ class _OneTable:
         self._strata = strata_of(study.counts, attribute)
         self.pairs = 0
         self.rows: dict[str, list[Comparison]] = {
-            BENCHMARK: [Comparison() for _ in self._whole],
+            BENCHMARK: [Comparison(group=row.group) for row in self._whole],
             REST: [Comparison()],
             TOP: [Comparison() for _ in self._whole],
             JOBS: [],

@@ -6,12 +6,12 @@ from fractions import Fraction
 
 from sheetaudit.evaluator.counting import roll_up
 from sheetaudit.evaluator.impact import Impact
-from sheetaudit.evaluator.records import Published, Result, Results, Telling, Tone, quotient, tell, unpublished
+from sheetaudit.evaluator.records import Published, Result, Results, quotient, tell, unpublished
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.process import CONFUSION
 from sheetaudit.model.study import Study
+from sheetaudit.model.tellings import UNEVEN_ERRORS
 
-UNEVEN_ERRORS = Telling("uneven_errors", Tone.TO_KNOW, place=40, most=2)
 _WIDE_SPREAD = Fraction(1, 10)
 
 

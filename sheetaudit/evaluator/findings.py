@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from sheetaudit.evaluator.records import FINDINGS, WHOLE_STUDY, Quote, Result, Results, Telling, in_steps
-
-HEAVIEST = 10**7  # a larger weight would not leave room for the row in a spreadsheet's sort key
+from sheetaudit.evaluator.records import Quote, Result, Results, in_steps
+from sheetaudit.model.keys import FINDINGS, WHOLE_STUDY
+from sheetaudit.model.tellings import HEAVIEST, Telling
 
 
 @dataclass

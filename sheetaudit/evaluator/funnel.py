@@ -7,10 +7,11 @@ from fractions import Fraction
 
 from sheetaudit.evaluator.counting import tally
 from sheetaudit.evaluator.impact import Impact
-from sheetaudit.evaluator.records import Published, Result, Results, Telling, Tone, quotient, tell
+from sheetaudit.evaluator.records import Published, Result, Results, quotient, tell
 from sheetaudit.model.counts import Attribute
 from sheetaudit.model.process import END_TO_END, Process
 from sheetaudit.model.study import Study
+from sheetaudit.model.tellings import HIDDEN_STEP
 
 
 @dataclass
@@ -46,7 +47,6 @@ class Multiplied:
     flagged_at: str = ""
 
 
-HIDDEN_STEP = Telling("hidden_step", Tone.TO_KNOW, place=60)
 PUBLISHED = (Published("funnel", "funnel", Stage, ()),)
 
 
@@ -108,12 +108,12 @@ def _stayed(steps: Sequence[Sequence[Impact]], overall: Sequence[Impact], at: in
 
 
 def _multiplied(overall: Impact, ratios: Sequence[Fraction | None], flagged: Sequence[str]) -> Multiplied:
-    record = Multiplied()
+    record = Multiplied(flagged_at=", ".join(flagged))
     if overall.impact_ratio is None:
         return record
     # The workbook multiplies its factors; all that they may come to is the end-to-end ratio.
     record.product = None if None in ratios else overall.impact_ratio
-    record.steps_flagged, record.flagged_at = len(flagged), ", ".join(flagged)
+    record.steps_flagged = len(flagged)
     if (overall.four_fifths == "Flag") != bool(flagged):
         record.pattern = "hides a step" if flagged else "compounds"
     return record

@@ -4,16 +4,14 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from sheetaudit.evaluator.comparison import ALL_OTHERS, Comparison
-from sheetaudit.evaluator.comparisons import BENCHMARK, EVERY_COMPARISON
-from sheetaudit.evaluator.records import WHOLE_STUDY, Published, Result, Results, Telling, Tone, in_steps, tell
+from sheetaudit.evaluator.comparison import Comparison
+from sheetaudit.evaluator.comparisons import EVERY_COMPARISON
+from sheetaudit.evaluator.records import Published, Result, Results, in_steps, tell
 from sheetaudit.model.counts import CROSS
+from sheetaudit.model.keys import BENCHMARK, GAPS, WHOLE_STUDY
 from sheetaudit.model.study import Study
+from sheetaudit.model.tellings import ALL_OTHERS, MOST_GAPS, STRONG_GAPS, WEAKER_GAPS
 
-MOST_GAPS = 5
-GAPS = ("gaps", "", "")
-STRONG = Telling("strong_gaps", Tone.STRONG, place=10, most=MOST_GAPS)
-WEAKER = Telling("weaker_gaps", Tone.SOME, place=20, most=2)
 PUBLISHED = (Published("gaps", "gaps", Comparison, ()),)
 _NAMED_IN_THE_VERDICT = ("stratum", "attribute", "step_name", "step_code", "group", "other", "ratio", "ratio_low", "loss_ratio")
 
@@ -22,7 +20,7 @@ def evaluate(study: Study, results: Results) -> None:
     tested = [each for each in results[EVERY_COMPARISON].rows if each.p_value is not None]
     gaps = _leading(tested)
     results[GAPS] = Result(gaps)
-    for telling, evidence in ((STRONG, "strong"), (WEAKER, "some")):
+    for telling, evidence in ((STRONG_GAPS, "strong"), (WEAKER_GAPS, "some")):
         tell(results, telling, [_in_words(gap, study) if gap.evidence == evidence else None for gap in gaps])
     figures = results[WHOLE_STUDY].head
     figures.update(
@@ -38,8 +36,8 @@ def evaluate(study: Study, results: Results) -> None:
 def _strength(comparison: Comparison) -> int:
     """Past one in a billion, chi-square stands in for p, which spreadsheets no longer give alike."""
     assert comparison.p_value is not None
-    strength = -math.log(comparison.p_value) if comparison.p_value >= 1e-9 else 21 + (comparison.chi_square or 0) / 2
-    return in_steps(min(strength, 10**5), 1000)
+    strength = -math.log(comparison.p_value) if comparison.p_value >= 1e-9 else 21 + math.log1p(comparison.chi_square or 0)
+    return in_steps(strength, 1000)
 
 
 def _leading(tested: Sequence[Comparison]) -> list[Comparison]:
@@ -58,7 +56,7 @@ def _leading(tested: Sequence[Comparison]) -> list[Comparison]:
 
 def _who(comparison: Comparison) -> set[tuple[str, str]]:
     group, parts = comparison.group or "", comparison.parts
-    return {(CROSS.join(parts), group)} if group == ALL_OTHERS else set(zip(parts, group.split(CROSS, len(parts) - 1), strict=True))
+    return set(zip(parts, group.split(CROSS, len(parts) - 1), strict=False))
 
 
 def _is_echo(one: Comparison, other: Comparison) -> bool:

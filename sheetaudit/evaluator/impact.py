@@ -10,7 +10,7 @@ from sheetaudit.evaluator.distributions import fisher_two_sided, normal_margin, 
 from sheetaudit.evaluator.records import Published, Result, Results, quotient, unpublished
 from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.model.decisions import Decisions
-from sheetaudit.model.process import TO_OFFER
+from sheetaudit.model.keys import table_key
 from sheetaudit.model.study import Study
 
 
@@ -95,7 +95,7 @@ def evaluate(study: Study, results: Results) -> None:
             rows = impact(table, study.decisions, study.references.get(attribute.name))
             head = summary(rows, tally(NOT_RECORDED, unknown, step).applicants)
             head.attribute_name, head.step_name = attribute.name, process.heading(step)
-            results["to_offer" if step.key == TO_OFFER else "impact", attribute.name, step.key] = Result(rows, head)
+            results[table_key(attribute.name, step)] = Result(rows, head)
 
 
 def top_of(table: Sequence[Tally], decisions: Decisions, reference: str | None) -> Tally | None:

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from enum import StrEnum
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
-Key = tuple[str, str, str]  # the table, the attribute and the step, with "" where a part does not apply
-WHOLE_STUDY: Key = ("study", "", "")
-FINDINGS: Key = ("findings", "", "")
+from sheetaudit.model.keys import Key
+from sheetaudit.model.tellings import Telling
 
 
 class Result(NamedTuple):
@@ -26,23 +24,6 @@ class Quote:
     FIELD: ClassVar[str] = "sentence"
     key: Key
     record: int = 0
-
-
-class Tone(StrEnum):
-    STRONG = "Strong evidence"
-    SOME = "Some evidence"
-    CHANCE = "Could be chance"
-    TO_KNOW = "To know"
-
-
-@dataclass(frozen=True)
-class Telling:
-    """A kind of sentence. The `most` weightiest are told, after those of every kind with a lower `place`."""
-
-    topic: str
-    tone: Tone
-    place: int
-    most: int = 1
 
 
 def tell(

@@ -6,22 +6,16 @@ from fractions import Fraction
 from typing import Any
 
 from sheetaudit.evaluator.comparison import Comparison
-from sheetaudit.evaluator.comparisons import BENCHMARK, table_key
 from sheetaudit.evaluator.counting import Tally, roll_up, tally, together
 from sheetaudit.evaluator.distributions import normal_two_sided
 from sheetaudit.evaluator.impact import Impact, plain_test
-from sheetaudit.evaluator.records import WHOLE_STUDY, Results, Telling, Tone, is_below, quotient, tell
+from sheetaudit.evaluator.records import Results, is_below, quotient, tell
 from sheetaudit.model.counts import NOT_RECORDED, Attribute
 from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.keys import BENCHMARK, WHOLE_STUDY, table_key
+from sheetaudit.model.tellings import AFTER_THE_OFFER, CHANCE_FLAGS, MANY_UNRECORDED, MIX, UNRECORDED, WITHDRAWALS
 from sheetaudit.model.process import TO_OFFER
 from sheetaudit.model.study import Study
-
-CHANCE_FLAGS = Telling("chance_flags", Tone.CHANCE, place=30, most=2)
-MIX = Telling("mix_of_jobs", Tone.TO_KNOW, place=50)
-WITHDRAWALS = Telling("withdrawals", Tone.TO_KNOW, place=70)
-AFTER_THE_OFFER = Telling("after_the_offer", Tone.TO_KNOW, place=80)
-UNRECORDED = Telling("unrecorded", Tone.TO_KNOW, place=90, most=2)
-MANY_UNRECORDED = Fraction(1, 5)
 
 Figures = dict[str, Any] | None
 
@@ -37,7 +31,7 @@ def evaluate(study: Study, results: Results) -> None:
 def _of_the_comparisons(study: Study, attribute: Attribute, results: Results) -> None:
     process, decisions = study.counts.process, study.decisions
     for step in process.comparable_steps:
-        rows, compared = results[table_key(attribute, step)].rows, results[BENCHMARK, attribute.name, step.key].rows
+        rows, compared = results[table_key(attribute.name, step)].rows, results[BENCHMARK, attribute.name, step.key].rows
         pairs = list(zip(rows, compared, strict=True))
         if step.key != TO_OFFER:
             flags = [_chance_flag(*pair, decisions) if process.is_compared(step) else None for pair in pairs]
@@ -134,7 +128,7 @@ def _unrecorded(unknown: Tally, recorded: Tally, decisions: Decisions) -> Figure
         return None
     low, high = sorted((unknown.rate, recorded.rate))
     differs = low < decisions.threshold * high and is_below(_corrected_p(unknown, recorded), decisions.alpha)
-    if not differs and unknown.applicants < MANY_UNRECORDED * everyone:
+    if not differs and unknown.applicants * MANY_UNRECORDED < everyone:
         return None
-    figures = {"weight": unknown.applicants, "differs": differs, "people": everyone}
+    figures = {"weight": unknown.applicants, "differs": differs, "in_all": everyone}
     return _beside(unknown, recorded) | figures | {"unrecorded_share": Fraction(unknown.applicants, everyone)}

@@ -1,18 +1,18 @@
 """One sheet per attribute or intersection, with an impact table for each step."""
 
 from sheetaudit.model.counts import Attribute
-from sheetaudit.model.process import END_TO_END, Step
+from sheetaudit.model.process import END_TO_END, TO_OFFER, Step
 from sheetaudit.model.record import RECORD_SHEET
 from sheetaudit.sheets import impact_table
 from sheetaudit.sheets.catalog import checks, headline
 from sheetaudit.sheets.catalog.impact import NAMED
 from sheetaudit.sheets.plan import HOW_TO_READ, Plan
-from sheetaudit.workbook.fields import Field, say
+from sheetaudit.workbook.fields import Field, say, workings
 from sheetaudit.workbook.layout import Sheet
 from sheetaudit.workbook.references import Link
 
 # These sheets keep their names, whatever an attribute is called.
-_TAKEN = {name.casefold() for name in ("Summary", "Decisions", "Counts", "Formulas", "Checks", RECORD_SHEET)}
+_TAKEN = {name.casefold() for name in ("Summary", "Decisions", "Counts", "Comparisons", "Jobs", "Funnel", "Formulas", "Checks", RECORD_SHEET)}
 
 
 def place(plan: Plan, attribute: Attribute) -> None:
@@ -25,6 +25,9 @@ def place(plan: Plan, attribute: Attribute) -> None:
     sheet.row += 1
     sheet.line(HOW_TO_READ)
     sheet.frozen = (0, 1)
+    for step in plan.compared_steps:
+        if plan.same_table_as(step).key == TO_OFFER and attribute in plan.study.compared_attributes:
+            _place_step(plan, plan.workings, attribute, step)
 
 
 def _place_step(plan: Plan, sheet: Sheet, attribute: Attribute, step: Step) -> None:
@@ -36,6 +39,7 @@ def _place_step(plan: Plan, sheet: Sheet, attribute: Attribute, step: Step) -> N
     grid.links["totals"] = Link(totals)
     impact_table.fill(plan, grid, attribute.name, step, _counts(plan, attribute, step))
     more = [Field("not_recorded", "Not recorded", checks.base_of(step, "totals.unknown_"), "count")]
+    more += workings(Field("unrecorded_selected", "Not recorded, selected", _passed(plan, step, "totals.unknown_"), "count"))
     if len(plan.process.steps) == 1:
         impact_table.place_headline(plan, grid, step, headline.THRESHOLD, beside=2)
     else:
@@ -49,11 +53,15 @@ def _place_step(plan: Plan, sheet: Sheet, attribute: Attribute, step: Step) -> N
 
 def _counts(plan: Plan, attribute: Attribute, step: Step) -> list[Field]:
     group, applicants, selected = impact_table.count_columns(plan, attribute.name, step)
-    passed = checks.passed_of(step, "totals.")
-    if plan.open_stages and step.key == END_TO_END:
-        passed = f"INDEX({{totals.reached0..{plan.process.reached[-1]}}},1,MAX(1,{{stages_used}}))"
     return [
         group.but(formula="{totals.group}", guard='{step_name}<>""' if plan.open_stages else ""),
         applicants.but(formula=checks.base_of(step, "totals."), guard=NAMED),
-        selected.but(formula=passed, guard=NAMED),
+        selected.but(formula=_passed(plan, step, "totals."), guard=NAMED),
     ]
+
+
+def _passed(plan: Plan, step: Step, prefix: str) -> str:
+    if not (plan.open_stages and step.key in (END_TO_END, TO_OFFER)):
+        return checks.passed_of(step, prefix)
+    stage = "{stages_used}" if step.key == END_TO_END else "{offer_step}+1"
+    return f"CHOOSE(MAX(1,{stage}),{','.join(f'{{{prefix}{measure}}}' for measure in plan.process.reached)})"

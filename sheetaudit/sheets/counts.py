@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from sheetaudit.model.counts import GROUPS, NOT_RECORDED, Block, Row
+from sheetaudit.model.counts import GROUPS, NOT_RECORDED, Attribute, Block, Row
 from sheetaudit.model.record import bookmark
+from sheetaudit.sheets import findings
 from sheetaudit.sheets.catalog import checks
 from sheetaudit.sheets.plan import Plan, TypedCounts
 from sheetaudit.workbook.fields import Field, workings
@@ -19,6 +20,8 @@ def place(plan: Plan, sheet: Sheet) -> None:
         about += " The blocks describe the same people, so change them together."
     plan.title(sheet, "Counts", about)
     plan.status(sheet)
+    if study.blank:
+        findings.place_verdict(plan, sheet, is_first=False)
     plan.contents[sheet.name] = "The counts behind everything. Type new ones here."
     for number, block in enumerate(study.counts.blocks, 1):
         table = _place_block(plan, sheet, block)
@@ -62,13 +65,22 @@ def _place_block(plan: Plan, sheet: Sheet, block: Block) -> Grid:
     # Workings start in one column for all blocks, clear of the widest.
     table.width = max(len(other.keys) + len(counts.measures(other)) for other in counts.blocks) + 1
     add_checks(plan, table, block, [] if counts.has_grids else [item.name for item in labels], "not_groups")
-    if len(block.attributes) == 2:
+    _add_names(plan, table, block, rows)
+    return table
+
+
+def _add_names(plan: Plan, table: Grid, block: Block, rows: Sequence[Row]) -> None:
+    """What the totals find each group by. Locked names need no formulas."""
+    counts = plan.study.counts
+    if len(block.attributes) == 2 and counts.has_grids:
+        crossed = list(map(Attribute(block.attributes, block).group_of, rows))
+        table.add(workings(checks.CROSSED.but(formula="")), {"crossed": crossed})
+    elif len(block.attributes) == 2:
         table.add(workings(checks.CROSSED))
     for attribute in counts.attributes:
-        if attribute.block is block:
+        if attribute.block is block and not counts.has_grids:
             label = label_column(block, attribute.parts)
             table.add(workings(checks.numbering(f"number_{label}", label, f"Number: {attribute.name}")))
-    return table
 
 
 def label_column(block: Block, parts: Sequence[str]) -> str:

@@ -23,8 +23,5 @@ def place(plan: Plan) -> None:
         grid.add(workings(catalog.WORKINGS))
         sheet.row += 1
         sheet.panel([*catalog.DIFFERENCES, *catalog.SOLID], grid)
-        ends = Scope(grid, ("error_ends", name, ""))
-        plan.workings.heading(f"Error rates by {name}: the lowest and highest")
-        plan.workings.panel(workings(catalog.ENDS), ends)
-        plan.findings.append((catalog.UNEVEN_ERRORS, Scope(ends, grid.key)))
+        plan.tell(catalog.uneven_errors(len(attribute.parts) == 1), Scope(grid), name)
     sheet.frozen = (0, 1)

@@ -1,35 +1,87 @@
-"""Every sentence in one register, and a list that draws on it with the most serious first."""
+"""Every sentence that could be told, those that are, and the list of them on the first sheet."""
 
-from sheetaudit.evaluator.records import FINDINGS
-from sheetaudit.sheets.catalog import findings as catalog
-from sheetaudit.sheets.plan import Plan
-from sheetaudit.workbook.fields import Field, workings
+from itertools import groupby
+
+from sheetaudit.model.keys import FINDINGS
+from sheetaudit.model.tellings import Telling, Tone
+from sheetaudit.sheets.catalog import verdict
+from sheetaudit.sheets.plan import Candidates, Plan
+from sheetaudit.workbook.fields import Field, say, workings
 from sheetaudit.workbook.layout import Grid, Sheet, stacked
-from sheetaudit.workbook.references import Link
+from sheetaudit.workbook.references import Link, Scope
+from sheetaudit.workbook.wording import counted, when
 
-MOST_SERIOUS = 6
+_KEYS = "{candidates.key:all}"
+_PICKED = workings(
+    Field("told", "Sentence", "INDEX({candidates.sentence:all},{position})", "piece", guard="ISNUMBER({position})"),
+    Field("tone", "Tone", style="piece"),
+    Field("rank", "Rank in its kind", style="index"),
+    Field("position", "Its row", f"MATCH(LARGE({_KEYS},{{rank}}),{_KEYS},0)", "index", guard=f"{{rank}}<=COUNT({_KEYS})"),
+    Field("order", "Order", "ROW()", "index", guard="ISNUMBER({position})"),
+)
 
 
 def place(plan: Plan) -> None:
-    book, sheet = plan.book, plan.add_workings("Sentences", "Each finding, and the key that it is sorted by.")
-    grids: list[Grid] = []
-    for kind, scope in plan.findings:
-        header = not grids
-        grid = sheet.grid_like(scope, header=header) if isinstance(scope, Grid) else sheet.grid(1, scope, header=header)
-        grids.append(grid.add(kind.fields()))
-    book.names.links["register"] = Link(stacked(grids))
-    sheet = plan.workings
-    sheet.row += 1
-    rows = [sheet.grid(1, table, header=not number) for number, table in enumerate(plan.impact.values())]
-    book.names.links["tables"] = Link(stacked([row.add(workings(catalog.TABLE_TALLIES)) for row in rows]))
-    sheet.row += 1
-    sheet.panel(catalog.TALLIES, book.names)
+    sheet, kinds = plan.workings, {}
+    in_order = sorted(plan.candidates, key=lambda each: each.finding.telling.place)
+    for telling, tables in groupby(in_order, lambda each: each.finding.telling):
+        sheet.heading(f"Sentences: {telling.topic.replace('_', ' ')}")
+        kinds[telling] = stacked([_place_candidates(sheet, each, not number) for number, each in enumerate(tables)])
+    sheet.heading("The sentences that are told")
+    picked = [_place_picked(sheet, telling, kinds[telling], not number) for number, telling in enumerate(kinds)]
+    plan.book.names.links["told"] = Link(stacked(picked))
+    sheet.panel([Field("findings", "Findings", "COUNT({told.order:all})", "count")], plan.book.names)
 
 
-def place_most_serious(plan: Plan, sheet: Sheet) -> None:
-    sheet.line(catalog.HEADLINE)
-    for rank in range(MOST_SERIOUS):
-        line = sheet.grid(1, key=FINDINGS, header=False)
-        line.first_record, sheet.spans[line.top, 0] = rank, 0
-        length = 300 + 2 * plan.book.label_length
-        line.add([Field("finding", "", catalog.ranked(rank + 1), "sentence", length=length)])
+def _place_candidates(sheet: Sheet, candidates: Candidates, header: bool) -> Grid:
+    finding, parent, key, links = candidates
+    grid = sheet.grid_like(parent, key, header=header) if isinstance(parent, Grid) else sheet.grid(1, parent, key, header=header)
+    grid.links |= links
+    return grid.add(finding.fields())
+
+
+def _place_picked(sheet: Sheet, telling: Telling, candidates: Scope, header: bool) -> Grid:
+    ranks = range(1, min(telling.most, candidates.size) + 1)
+    grid = sheet.grid(len(ranks), header=header)
+    grid.links["candidates"] = Link(candidates)
+    return grid.add(_PICKED, {"tone": [telling.tone.value for _ in ranks], "rank": ranks})
+
+
+def place_verdict(plan: Plan, sheet: Sheet, *, is_first: bool = True) -> None:
+    """Other sheets copy the first one's."""
+    item = Field("verdict", "", style="verdict", wording=verdict.in_words(plan.study), length=210 + 2 * plan.book.label_length)
+    cell = sheet.line(item if is_first else item.but(name="", formula="{verdict}"))
+    sheet.highlight(cell, f'LEFT({cell.absolute},{len(verdict.ALARM)})="{verdict.ALARM}"', "alarm", plan.book.names)
+
+
+def place_first(plan: Plan, sheet: Sheet, room: int) -> int:
+    """As many as there is room for on the page, and how many that is."""
+    shown = min(room, _most(plan))
+    _place_list(plan, sheet, range(shown))
+    sheet.line(Field("flags_in_words", "", style="note", wording=verdict.flags_in_words(plan.study), length=150))
+    if shown < _most(plan):
+        beyond = {number: "" for number in range(shown + 1)}
+        sheet.line(say(when("findings", beyond, [counted("findings", "finding", "findings"), " in all: the rest stand below this page."]), "text strong"))
+    return shown
+
+
+def place_the_rest(plan: Plan, sheet: Sheet, shown: int) -> None:
+    """Below the printed page."""
+    sheet.printed_rows = sheet.row
+    sheet.row += 1
+    _place_list(plan, sheet, range(shown, _most(plan)))
+
+
+def _most(plan: Plan) -> int:
+    return plan.book.names.links["told"].scope.size
+
+
+def _place_list(plan: Plan, sheet: Sheet, places: range) -> None:
+    for place in places:
+        row, order = sheet.grid(1, key=FINDINGS, header=False), "{told.order:all}"
+        row.first_record, row.lines, sheet.spans[row.top, 1] = place, "sentence", 0
+        position = f"MATCH(SMALL({order},{place + 1}),{order},0)"
+        tone = Field("tone", "", f"INDEX({{told.tone:all}},{position})", "strong", guard=f"{{findings}}>{place}", width=0)
+        length = 270 + 2 * plan.book.label_length
+        row.add([tone, tone.but(name="finding", formula=f"INDEX({{told.told:all}},{position})", style="text", length=length)])
+        sheet.highlight(row.area("tone", "finding"), f'${{tone}}="{Tone.STRONG}"', "alarm", row)

@@ -39,13 +39,17 @@ def place(plan: Plan, sheet: Sheet) -> None:
     group, *numbers = impact_table.count_columns(plan, name, step)
     typed = [group.but(style="text typed input"), *(item.but(style="count input") for item in numbers)]
     names = [item.name for item in typed]
+    if plan.study.blank:  # its empty rows would push the verdict off the first screen
+        plan.status(sheet, is_first=True)
+        findings.place_verdict(plan, sheet)
     table = impact_table.new_grid(plan, sheet, len(rows), name, step)
     threshold = THRESHOLD.but(name="threshold", formula="", style="share" if book.bare else "share input")
     impact_table.fill(plan, table, name, step, typed, counts.columns_of(plan, rows, names))
     # The worked example keeps its first six columns clear.
     impact_table.place_headline(plan, table, step, threshold, beside=impact_table.KEY_COLUMNS - 1)
     book.names.cells["threshold"] = table.cells["threshold"]
-    sheet.frozen, sheet.one_page = (1, 1), len(rows) <= 8
+    table.defined["threshold"] = book.names.defined["threshold"]
+    sheet.frozen, sheet.one_page = (table.top, 1), len(rows) <= 8
 
     sheet.row += 1
     unknown = next((row for row in block.rows if row.labels == (NOT_RECORDED,)), Row((NOT_RECORDED,), (0, 0)))
@@ -53,7 +57,7 @@ def place(plan: Plan, sheet: Sheet) -> None:
     rest.add([group, *typed[1:]], counts.columns_of(plan, [unknown], names))
     sheet.spans[rest.top, 3] = impact_table.KEY_COLUMNS - 3
     sheet.put((rest.top, 3), "People with no category are in no group and no ratio.", "note indented")
-    table.cells["not_recorded"] = rest.area("applicants")
+    table.cells |= {"not_recorded": rest.area("applicants"), "unrecorded_selected": rest.area("selected")}
 
     rest.width = table.width + 3  # under the same checks of the table above
     for part, columns, labels in ((table, typed, ["group"]), (rest, [group, *typed[1:]], [])):
@@ -71,14 +75,16 @@ def place(plan: Plan, sheet: Sheet) -> None:
 def place_findings(plan: Plan, sheet: Sheet) -> None:
     (table,) = plan.impact.values()
     sheet.heading("Findings")
-    status = plan.status(sheet, is_first=True)
+    status = plan.status(sheet, is_first=not plan.study.blank)
     if plan.book.bare:
         sheet.highlight(table.area("rate", "four_fifths"), checks.FAILING, "void", status)
         sheet.highlights.insert(0, sheet.highlights.pop())  # ahead of the red of a flag
-    findings.place_most_serious(plan, sheet)
+    findings.place_verdict(plan, sheet, is_first=not plan.study.blank)
+    shown = findings.place_first(plan, sheet, room=min(5, table.size))
     sheet.chart(group_chart.chart(plan, [table]))
     sheet.line(HOW_TO_READ)
     typing = "Type over the yellow cells and everything follows. More results and the workings stand to the right."
     if plan.book.bare:
         typing += " The settings are locked, because the short formulas here rely on them."
     sheet.line(typing)
+    findings.place_the_rest(plan, sheet, shown)

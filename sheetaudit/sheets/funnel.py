@@ -79,4 +79,5 @@ def _place_products(plan: Plan, sheet: Sheet, attribute: Attribute) -> None:
     grid.width = sheet.printed_columns = max(sheet.printed_columns, grid.width)
     grid.add([catalog.flagged_steps(keys), *(workings(catalog.stayed(keys)) if withdrawals else ())])
     impact_table.highlight_flags(grid, "overall")
-    plan.findings.append((catalog.BOTTOM_LINE, grid))
+    if len(attribute.parts) == 1:
+        plan.tell(catalog.hidden_step(keys), grid, attribute.name)

@@ -74,7 +74,7 @@ def _place_table(plan: Plan, sheet: Sheet, attribute: Attribute, steps: Sequence
     for step in steps:
         _, base, passed = impact_table.count_columns(plan, name, step)
         table.row_keys = [("ll144", name, step.key), ("impact", name, step.key)]
-        table.add(impact_table.worded(item, step) for item in catalog.columns(step.key, base.label, passed.label))
+        table.add(impact_table.worded(plan, item, step) for item in catalog.columns(step.key, base.label, passed.label))
     if is_first:
         texts = [plan.text(justification_key(name, group)) for group in attribute.groups]
         texts += [None] * (table.size - len(texts))

@@ -1,90 +1,60 @@
-"""The Strata sheet, with every group in every stratum, and the Pooled sheet that sums it up."""
+"""The Strata sheet, with the four-fifths check within each stratum, and each group pooled against the top group."""
 
-from sheetaudit.model.counts import NOT_RECORDED, STRATA, Block
+from sheetaudit.model.counts import Attribute
 from sheetaudit.model.process import Step
-from sheetaudit.sheets.catalog import checks, headline, impact
+from sheetaudit.model.strata import JOBS_TESTED
+from sheetaudit.sheets import pooling
 from sheetaudit.sheets.catalog import strata as catalog
+from sheetaudit.sheets.catalog.pooling import counts_at
 from sheetaudit.sheets.plan import Plan
-from sheetaudit.workbook.fields import Field, say, workings
-from sheetaudit.workbook.layout import Grid, Sheet, stacked
+from sheetaudit.workbook.fields import Field, workings
+from sheetaudit.workbook.layout import Grid
 from sheetaudit.workbook.references import Link
 
-_LARGEST_SHOWN = 10
+
+def place_counts(plan: Plan) -> None:
+    """Before the comparisons, which draw on them."""
+    singles = plan.study.counts.singles
+    title = pooling.strata(plan, singles[0]).title
+    sheet = plan.add_sheet("Strata", f"Within each {title}", catalog.ABOUT, f"The counts and four-fifths ratios within each {title}.")
+    plan.workings.row += 1
+    plan.workings.panel(workings(Field("strata_name", "Strata", style="piece")), plan.book.names, {"strata_name": title})
+    for attribute in singles:
+        for step in plan.process.steps:
+            pooling.counts_by_stratum(plan, attribute, step, sheet)
+    sheet.printed_columns, sheet.frozen = 2 + 3 * max(len(attribute.groups) for attribute in singles), (0, 1)
+    sheet.text_columns = min(sheet.printed_columns, 14)
+    pooling.check_the_largest_jobs(plan)
 
 
 def place(plan: Plan) -> None:
-    blocks = plan.study.counts.blocks_of(STRATA)
-    by = blocks[0].keys[0]
-    about = (
-        "Each group against the whole table's top group, like for like within strata, then pooled (Mantel-Haenszel)."
-    )
-    pooled = plan.add_sheet("Pooled", f"Pooled by {by}", about, "")
-    about = "Each stratum has its own top group. Filter the check for Flag. The pooling's workings stand to the right."
-    detail = plan.add_sheet("Strata", f"Within each {by}", about, "")
-    plan.contents[pooled.name] = f"The result within each {by}, pooled, and where the largest gaps are."
-    plan.contents[detail.name] = f"Every group in every {by}."
-    plan.workings.row += 1
-    plan.workings.panel([Field("strata_name", "Strata", style="piece")], plan.book.names, {"strata_name": by})
-    tables = []
-    for block in blocks:
+    for attribute in plan.study.counts.singles:
         for step in plan.process.steps:
-            tables.append(_place_detail(plan, detail, block, step))
-            _place_pooled(plan, pooled, block, step, tables[-1])
-    everything = stacked(tables).area("table", list(tables[0].columns)[-1])
-    detail.filtered = everything._replace(top=everything.top - 1, height=everything.height + 1)
-    detail.frozen = (everything.top, 3)
-    detail.highlight(stacked(tables).area("four_fifths"), '{four_fifths}="Flag"', "flag", tables[0])
+            counts = plan.by_stratum[attribute.name, step.key]
+            _add_ratios(plan, attribute, step, counts)
+            _place_pooled(plan, attribute, step, counts)
 
 
-def _place_detail(plan: Plan, sheet: Sheet, block: Block, step: Step) -> Grid:
-    by, name = block.keys
-    whole = plan.impact[name, step.key]
-    sources = [at for at, row in enumerate(block.rows) if row.labels[1] != NOT_RECORDED]
-    table = sheet.grid(len(sources), plan.scope_of(name), ("strata", name, step.key), header=not sheet.widths)
-    table.run = whole.size
-    table.links = {"block": Link(plan.grid_of(block), sources), "whole": Link(whole)}
-    # Text typed for a count must not turn a sum into an error value.
-    wrap = "N({})" if step.withdrawn or len(step.entered) > 1 else "{}"
-    results = [item.but(label="Rate") if item is impact.RATE else item for item in catalog.RESULTS]
-    table.add(
-        [
-            Field(
-                "table",
-                "Table",
-                width=min(len(name) + len(step.name) + 4, 30),
-                length=len(name) + len(step.name),
-            ),
-            Field("stratum", by, width=min(max(map(len, [by, *block.labels(by)])) + 5, 40)),
-            Field("group", "Group", width=min(max(map(len, block.labels(name))) + 2, 40)),
-            impact.APPLICANTS.but(formula=checks.base_of(step, "block.", wrap), width=12),
-            impact.SELECTED.but(formula=checks.passed_of(step, "block.", wrap)),
-            *results,
-        ],
-        {key: [block.rows[at].labels[index] for at in sources] for index, key in enumerate(("stratum", "group"))}
-        | {"table": [f"{name}, {step.name}" for _ in sources]},
-    )
-    sheet.printed_columns = table.width
-    has_reference = name in plan.study.references
-    choosing = headline.against(has_reference, catalog.CHOOSING_TOP)
-    table.add(workings(choosing, catalog.POOLING), {"number": [at % whole.size + 1 for at in range(table.size)]})
-    return table
+def _add_ratios(plan: Plan, attribute: Attribute, step: Step, grid: Grid) -> None:
+    name, groups, reference = attribute.name, attribute.groups, plan.study.references.get(attribute.name)
+    for at, group in enumerate(groups):
+        grid.add([catalog.ratio(at, group)], key=(f"strata_of_group_{at}", name, step.key))
+    grid.add([catalog.flags(len(groups))], key=("strata_flags", name, step.key))
+    grid.width = grid.on.printed_columns
+    grid.add(workings(catalog.against_reference(groups.index(reference)) if reference else catalog.against_top(len(groups))))
+    grid.on.highlight(grid.area("ratio0", f"ratio{len(groups) - 1}"), "AND(ISNUMBER({ratio0}),{ratio0}<{threshold})", "flag", grid)
 
 
-def _place_pooled(plan: Plan, sheet: Sheet, block: Block, step: Step, strata: Grid) -> None:
-    (name,) = block.attributes
-    whole = plan.impact[name, step.key]
-    sheet.heading(say("{attribute_name}, {step_name}: against {top_group}"), whole)
-    table = sheet.grid_like(whole, ("pooled", name, step.key))
-    table.links = {"strata": Link(strata), "whole": Link(whole)}
-    strata.links["pooled"] = Link(table, [at % whole.size for at in range(strata.size)])
-    table.add([impact.GROUP.but(label=name, formula="{whole.group}", length=plan.book.label_length), *catalog.POOLED])
-    sheet.printed_columns, sheet.text_columns = table.width, 9
-    table.add(workings(catalog.POOLED_WORKINGS))
-    plan.findings.append((catalog.POOLING_RESULT, table))
-
-    sheet.row += 1
-    sheet.line("The largest shortfalls within a stratum, in people", "text strong")
-    size = min(_LARGEST_SHOWN, max(1, strata.size - strata.size // whole.size))
-    largest = sheet.grid(size, table, ("largest", name, step.key)).add(catalog.LARGEST)
-    largest.width = table.columns[catalog.POOLED_WORKINGS[0].name]
-    largest.add(workings(Field("rank", "Rank", style="index"), catalog.POSITION), {"rank": range(1, size + 1)})
+def _place_pooled(plan: Plan, attribute: Attribute, step: Step, counts: Grid) -> None:
+    sheet, whole, size = plan.pooling, plan.impact[attribute.name, step.key], len(attribute.groups)
+    sheet.heading(f"{attribute.name}, {plan.process.heading(step)}: pooled against the top group, with no continuity correction")
+    wide = pooling.beside(plan, counts, counts_at("{whole.top_row}", size), {"whole": Link(whole)})
+    has_homogeneity = counts.size <= JOBS_TESTED
+    for at, group in enumerate(attribute.groups):
+        row = sheet.grid(1, whole, ("pooled", attribute.name, step.key), header=not at)
+        row.first_record, row.links["wide"] = at, Link(wide)
+        row.add([Field("name", "Group"), *catalog.pooled(at)], {"name": [group]})
+        if has_homogeneity:
+            row.add(catalog.homogeneity(at))
+            wide.links[f"pooled{at}"] = Link(row)
+            wide.add(workings(catalog.fitted(at)))

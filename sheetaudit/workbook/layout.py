@@ -181,19 +181,20 @@ class Grid(Scope):
         self.row_keys = [key] if key else []
         self.named_by: Area | None = None  # where rows may be empty, the column that tells
         self.first_record = 0
+        self.lines = "row"  # the style that all its cells share
 
     def add(
         self, fields: Iterable[Field], values: Mapping[str, Sequence[Value]] = {}, key: Key | None = None
     ) -> "Grid":
         """More columns, to the right. `values` fills those that have no formula, and `key` comes before the table's."""
         for item in fields:
-            area = self._add_header(item)
+            area = self.add_header(item)
             if item.is_live:
-                self.on.fill(area, item, self, f"{item.style} row")
+                self.on.fill(area, item, self, f"{item.style} {self.lines}")
                 self.on.book.claim(item, area, self, [key, *self.row_keys] if key else self.row_keys)
             else:
                 for row, value in zip(range(self.top, self.top + self.size), values[item.name], strict=True):
-                    self.on.put((row, area.left), value, f"{item.style} row", item.length)
+                    self.on.put((row, area.left), value, f"{item.style} {self.lines}", item.length)
         return self
 
     def add_names(self, item: Field, values: Sequence[Value] = ()) -> "Grid":
@@ -201,14 +202,15 @@ class Grid(Scope):
         self.named_by = Area(self.sheet, self.top, self.width, self.size)
         return self.add([item], {item.name: values})
 
-    def _add_header(self, item: Field) -> Area:
+    def add_header(self, item: Field) -> Area:
+        """A column with nothing in it yet."""
         column = self.columns[item.name] = self.width
         self.width += 1
         # A heading of the workings should not make the whole header tall.
         width = max(item.width, len(item.label) * 0.62 if item.is_working else 0)
         self.on.widths[column] = max(width + 1, self.on.widths.get(column, 0))  # 1 for a gap
         if self.header:
-            style = ("workhead" if item.is_working else "head") + _HEADER_SIDES.get(item.style.split()[0], "")
+            style = ("workhead" if item.is_working else "head") + (" centered" if "centered" in item.style else _HEADER_SIDES.get(item.style.split()[0], ""))
             self.on.label((self.top - 1, column), item, style, self)
         return Area(self.sheet, self.top, column, self.size)
 

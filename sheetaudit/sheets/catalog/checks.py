@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sheetaudit.model.counts import CROSS, NOT_RECORDED, BlockKind
-from sheetaudit.model.process import Process, Step
+from sheetaudit.model.process import NOT_AN_OFFER, OFFER_WORD, Process, Step
 from sheetaudit.workbook.fields import Field
 from sheetaudit.workbook.wording import when
 
@@ -228,6 +228,30 @@ UNFAVORABLE_WORDS = (
 def unfavorable(words: Sequence[str]) -> Field:
     searches = ",".join(f'SEARCH("{word}",{{stage}})' for word in words)
     return Field("unfavorable", "Names those turned away", f"COUNT({searches})", "index")
+
+
+_NOT_AN_OFFER = ",".join(f'SEARCH("{word}",{{stage}})' for word in NOT_AN_OFFER)
+IF_AN_OFFER = Field(
+    "offer",
+    "Its step, if it is an offer",
+    f'IF(COUNT({_NOT_AN_OFFER})=0,{{stage_number}}-1,"")',
+    "index",
+    guard=f'ISNUMBER(SEARCH("{OFFER_WORD}",{{stage}}))',
+)
+OFFER_STEP = Field(
+    "offer_step",
+    "The last step that the employer decides",
+    "IF(MAX({stages.offer:all})>0,MAX({stages.offer:all}),MAX(0,{stages_used}-1))",
+    "index",
+    "The step to the offer, or the last one. What follows an offer may be the candidate's own choice.",
+)
+
+
+def offer_is_still(step: int) -> str:
+    return (
+        f'IF({{offer_step}}={step},"","The new stage names move the offer, which decides the steps that are compared. '
+        'Save this file and run sheetaudit build on it.")'
+    )
 
 
 FAILS = Field("fails", "Fails", 'IF(ISERROR({result}),1,IF({result}="",0,1))', "index")
