@@ -63,7 +63,13 @@ class Audit:
 
     def to_dict(self) -> dict[str, Any]:
         """Everything that --json prints, but for the workbook's path."""
-        return {"verdict": self.verdict, "findings": self.findings, "rows": self.rows, **self._built.tables, "notes": self.notes}
+        return {
+            "verdict": self.verdict,
+            "findings": self.findings,
+            "rows": self.rows,
+            **self._built.tables,
+            "notes": self.notes,
+        }
 
     def to_excel(self, path: PathLike, force: bool = False) -> Path:
         """Write the workbook. Without `force`, only an untouched workbook of sheetaudit's is replaced."""

@@ -53,7 +53,10 @@ def compare(pairs: Sequence[tuple[Tally, Tally]], alpha: Fraction) -> tuple[Comp
     least, most = sorted((pool.own, pool.other))
     record = Comparison(None, "", "", worse.group, better.group, *worse[1:], *better[1:], least / most)
     record.shortfall, record.standing = abs(pool.shortfall), "lower" if is_lower else "higher"
-    record.relative, record.loss_ratio = quotient(pool.own, pool.other), quotient(pool.weight - least, pool.weight - most)
+    record.relative, record.loss_ratio = (
+        quotient(pool.own, pool.other),
+        quotient(pool.weight - least, pool.weight - most),
+    )
     sizes = pool.effective_sizes()[:: 1 if is_lower else -1]
     low, high = _interval([float(least / pool.weight), float(most / pool.weight)], sizes, alpha)
     record.ratio_low, record.ratio_high = min(low, float(least / most)), max(high, float(least / most))

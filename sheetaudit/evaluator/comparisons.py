@@ -9,10 +9,10 @@ from sheetaudit.evaluator.counting import Tally, by_stratum, together
 from sheetaudit.evaluator.records import Published, Result, Results, is_below
 from sheetaudit.model.counts import Attribute
 from sheetaudit.model.keys import BENCHMARK, JOBS, REST, TOP, WHOLE_STUDY, table_key
-from sheetaudit.model.tellings import ALL_OTHERS
 from sheetaudit.model.process import Step
 from sheetaudit.model.strata import strata_of, tested_jobs
 from sheetaudit.model.study import Study
+from sheetaudit.model.tellings import ALL_OTHERS
 
 EVERY_COMPARISON = ("comparisons", "", "")
 PUBLISHED = (Published("comparisons", "comparisons", Comparison, ()),)

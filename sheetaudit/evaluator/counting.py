@@ -25,7 +25,9 @@ def roll_up(attribute: Attribute, measures: tuple[str, ...]) -> dict[str, Counte
     for row in attribute.block.rows:
         rows[attribute.group_of(row)].append(row.counts)
     return {
-        group: Counter({name: int(sum(column)) for name, column in zip(measures, zip(*counts, strict=True), strict=False)})
+        group: Counter(
+            {name: int(sum(column)) for name, column in zip(measures, zip(*counts, strict=True), strict=False)}
+        )
         for group, counts in rows.items()
     }
 
@@ -44,13 +46,18 @@ def together(name: str, tallies: Iterable[Tally]) -> Tally:
 
 def by_stratum(strata: Strata, attribute: Attribute, process: Process, step: Step) -> list[list[Tally]]:
     """A table for each stratum, with the attribute's groups in order."""
-    entered, passed, withdrawn = (list(map(process.measures.index, part)) for part in (step.entered, step.passed, step.withdrawn))
+    entered, passed, withdrawn = (
+        list(map(process.measures.index, part)) for part in (step.entered, step.passed, step.withdrawn)
+    )
     rows = [row.counts for row in strata.block.rows]
     bases = [int(sum([row[at] for at in entered]) - sum([row[at] for at in withdrawn])) for row in rows]
     chosen = [int(sum([row[at] for at in passed])) for row in rows]
     named = [strata.group_of(attribute, row) for row in range(strata.rows_each)]
     places = {group: [at for at, name in enumerate(named) if name == group] for group in attribute.groups}
     return [
-        [Tally(group, sum([bases[top + at] for at in own]), sum([chosen[top + at] for at in own])) for group, own in places.items()]
+        [
+            Tally(group, sum([bases[top + at] for at in own]), sum([chosen[top + at] for at in own]))
+            for group, own in places.items()
+        ]
         for top in range(0, len(rows), strata.rows_each)
     ]

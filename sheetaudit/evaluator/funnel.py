@@ -68,7 +68,11 @@ def _multiply(process: Process, attribute: Attribute, results: Results) -> None:
         results["step_ratios", name, step.key] = Result(list(map(StepRatio, column)))
     multiplied, hidden = [], []
     for at, each in enumerate(overall):
-        flagged = {step.name: rows[at] for step, rows in zip(process.stage_steps, steps, strict=True) if rows[at].four_fifths == "Flag"}
+        flagged = {
+            step.name: rows[at]
+            for step, rows in zip(process.stage_steps, steps, strict=True)
+            if rows[at].four_fifths == "Flag"
+        }
         record = _multiplied(each, [column[at] for column in ratios], list(flagged))
         if record.product is not None and fixed is not None:
             record.withdrawal_factor = _stayed(steps, overall, at) / _stayed(steps, overall, fixed)

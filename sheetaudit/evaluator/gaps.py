@@ -13,7 +13,17 @@ from sheetaudit.model.study import Study
 from sheetaudit.model.tellings import ALL_OTHERS, MOST_GAPS, STRONG_GAPS, WEAKER_GAPS
 
 PUBLISHED = (Published("gaps", "gaps", Comparison, ()),)
-_NAMED_IN_THE_VERDICT = ("stratum", "attribute", "step_name", "step_code", "group", "other", "ratio", "ratio_low", "loss_ratio")
+_NAMED_IN_THE_VERDICT = (
+    "stratum",
+    "attribute",
+    "step_name",
+    "step_code",
+    "group",
+    "other",
+    "ratio",
+    "ratio_low",
+    "loss_ratio",
+)
 
 
 def evaluate(study: Study, results: Results) -> None:
@@ -36,7 +46,9 @@ def evaluate(study: Study, results: Results) -> None:
 def _strength(comparison: Comparison) -> int:
     """Past one in a billion, chi-square stands in for p, which spreadsheets no longer give alike."""
     assert comparison.p_value is not None
-    strength = -math.log(comparison.p_value) if comparison.p_value >= 1e-9 else 21 + math.log1p(comparison.chi_square or 0)
+    strength = (
+        -math.log(comparison.p_value) if comparison.p_value >= 1e-9 else 21 + math.log1p(comparison.chi_square or 0)
+    )
     return in_steps(strength, 1000)
 
 

@@ -33,7 +33,9 @@ class Pool:
 
     @cached_property
     def variance(self) -> Fraction:
-        return self.total(lambda n, s, m, t: n * m * (s + t) * (n + m - s - t), lambda n, s, m, t: (n + m) ** 2 * (n + m - 1))
+        return self.total(
+            lambda n, s, m, t: n * m * (s + t) * (n + m - s - t), lambda n, s, m, t: (n + m) ** 2 * (n + m - 1)
+        )
 
     @cached_property
     def weight(self) -> Fraction:

@@ -13,9 +13,9 @@ from sheetaudit.evaluator.records import Results, is_below, quotient, tell
 from sheetaudit.model.counts import NOT_RECORDED, Attribute
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.keys import BENCHMARK, WHOLE_STUDY, table_key
-from sheetaudit.model.tellings import AFTER_THE_OFFER, CHANCE_FLAGS, MANY_UNRECORDED, MIX, UNRECORDED, WITHDRAWALS
 from sheetaudit.model.process import TO_OFFER
 from sheetaudit.model.study import Study
+from sheetaudit.model.tellings import AFTER_THE_OFFER, CHANCE_FLAGS, MANY_UNRECORDED, MIX, UNRECORDED, WITHDRAWALS
 
 Figures = dict[str, Any] | None
 
@@ -31,7 +31,10 @@ def evaluate(study: Study, results: Results) -> None:
 def _of_the_comparisons(study: Study, attribute: Attribute, results: Results) -> None:
     process, decisions = study.counts.process, study.decisions
     for step in process.comparable_steps:
-        rows, compared = results[table_key(attribute.name, step)].rows, results[BENCHMARK, attribute.name, step.key].rows
+        rows, compared = (
+            results[table_key(attribute.name, step)].rows,
+            results[BENCHMARK, attribute.name, step.key].rows,
+        )
         pairs = list(zip(rows, compared, strict=True))
         if step.key != TO_OFFER:
             flags = [_chance_flag(*pair, decisions) if process.is_compared(step) else None for pair in pairs]
@@ -69,7 +72,10 @@ def _of_those_outside(study: Study, attribute: Attribute, results: Results) -> N
     totals = roll_up(attribute, process.measures)
     unknown = totals.pop(NOT_RECORDED)
     if process.withdrawals:
-        left = [Tally(group, each[process.reached[0]], sum(each[m] for m in process.withdrawn)) for group, each in totals.items()]
+        left = [
+            Tally(group, each[process.reached[0]], sum(each[m] for m in process.withdrawn))
+            for group, each in totals.items()
+        ]
         tell(results, WITHDRAWALS, [_withdrawals(row, left, decisions) for row in left], name)
     for step in process.stage_steps[1:]:
         table = [tally(group, each, step) for group, each in totals.items()]
@@ -84,7 +90,10 @@ def _corrected_p(one: Tally, other: Tally) -> float | None:
     """Chi-square with Yates's correction."""
     if not (one.applicants and other.applicants) or not (chi_square := plain_test(one, other)[0]):
         return None
-    everyone, difference = one.applicants + other.applicants, abs(one.selected * other.applicants - other.selected * one.applicants)
+    everyone, difference = (
+        one.applicants + other.applicants,
+        abs(one.selected * other.applicants - other.selected * one.applicants),
+    )
     return normal_two_sided(math.sqrt(chi_square) * max(0, 1 - everyone / 2 / difference))
 
 

@@ -12,7 +12,10 @@ from sheetaudit.workbook.layout import Sheet
 from sheetaudit.workbook.references import Link
 
 # These sheets keep their names, whatever an attribute is called.
-_TAKEN = {name.casefold() for name in ("Summary", "Decisions", "Counts", "Comparisons", "Jobs", "Funnel", "Formulas", "Checks", RECORD_SHEET)}
+_TAKEN = {
+    name.casefold()
+    for name in ("Summary", "Decisions", "Counts", "Comparisons", "Jobs", "Funnel", "Formulas", "Checks", RECORD_SHEET)
+}
 
 
 def place(plan: Plan, attribute: Attribute) -> None:
@@ -39,7 +42,9 @@ def _place_step(plan: Plan, sheet: Sheet, attribute: Attribute, step: Step) -> N
     grid.links["totals"] = Link(totals)
     impact_table.fill(plan, grid, attribute.name, step, _counts(plan, attribute, step))
     more = [Field("not_recorded", "Not recorded", checks.base_of(step, "totals.unknown_"), "count")]
-    more += workings(Field("unrecorded_selected", "Not recorded, selected", _passed(plan, step, "totals.unknown_"), "count"))
+    more += workings(
+        Field("unrecorded_selected", "Not recorded, selected", _passed(plan, step, "totals.unknown_"), "count")
+    )
     if len(plan.process.steps) == 1:
         impact_table.place_headline(plan, grid, step, headline.THRESHOLD, beside=2)
     else:

@@ -57,7 +57,13 @@ def _place_stage_names(plan: Plan, sheet: Sheet) -> None:
     table = sheet.grid(len(numbers))
     stage = Field("stage", "Stage", 'TRIM(INDEX({stage_names},1,{stage_number})&"")')
     words = [word for word in catalog.UNFAVORABLE_WORDS if word not in " ".join(plan.process.stages).casefold()]
-    columns = [stage, Field("stage_number", "Number", style="index"), catalog.MISPLACED, catalog.unfavorable(words), catalog.IF_AN_OFFER]
+    columns = [
+        stage,
+        Field("stage_number", "Number", style="index"),
+        catalog.MISPLACED,
+        catalog.unfavorable(words),
+        catalog.IF_AN_OFFER,
+    ]
     table.add(workings(columns), {"stage_number": numbers})
     plan.book.names.links["stages"] = Link(table)
     sheet.panel(workings(catalog.OFFER_STEP), plan.book.names)

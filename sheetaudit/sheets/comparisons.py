@@ -18,7 +18,11 @@ from sheetaudit.workbook.references import Link, Scope
 
 _OWN = Side("{table.group}", "{table.applicants}", "{table.selected}")
 _BENCHMARK = Side("{bench.name:first}", "{bench.size:first}", "{bench.chosen:first}")
-_REST = Side(f'"{ALL_OTHERS}"', f"({{table.recorded}}-{_BENCHMARK.applicants})", f"({{table.total_selected}}-{_BENCHMARK.selected})")
+_REST = Side(
+    f'"{ALL_OTHERS}"',
+    f"({{table.recorded}}-{_BENCHMARK.applicants})",
+    f"({{table.total_selected}}-{_BENCHMARK.selected})",
+)
 _TOP = Side("{table.top_group}", "{table.top_applicants}", "{table.top_selected}")
 _HAS_BENCHMARK = "ISNUMBER({bench.row:first})"
 _IS_BENCHMARK = "{table.number}={bench.row:first}"
@@ -33,7 +37,9 @@ class _Table(NamedTuple):
 
 
 def place(plan: Plan) -> None:
-    sheet = plan.add_sheet("Comparisons", "Comparisons", _about(plan), "Every comparison, with its interval and evidence.")
+    sheet = plan.add_sheet(
+        "Comparisons", "Comparisons", _about(plan), "Every comparison, with its interval and evidence."
+    )
     tables, rows = _place_benchmarks(plan), _Rows(plan, sheet)
     for table in tables:
         rows.against_the_benchmark(table)
@@ -83,7 +89,9 @@ def _place_tallies(plan: Plan) -> None:
     sheet.heading("Over all comparisons")
     about = "The pairs of groups in all the tables tested, within jobs too."
     pairs = Field("all_pairs", "Pairs tested", "SUM({tables.pairs..job_pairs:all})", "count", about)
-    margin = Field("margin", "Half an interval, in standard deviations", "NORMSINV(1-{alpha}/2)", "ratio", guard="{problems}=0")
+    margin = Field(
+        "margin", "Half an interval, in standard deviations", "NORMSINV(1-{alpha}/2)", "ratio", guard="{problems}=0"
+    )
     sheet.panel([pairs, *workings(margin)], plan.book.names)
     is_strong = f'({{all.evidence:all}}="strong")*({{all.group:all}}<>"{ALL_OTHERS}")'
     for attribute in attributes:
@@ -117,16 +125,22 @@ class _Rows:
         self._fill(grid, table, fields, unless_compared=f'{_OWN.name}&""')
         if grid.size >= 3:
             rest = self._sheet.grid(1, table.rates, (REST, name, key), header=False)
-            self._fill(rest, table, self._across(rest, _REST, f"{_HAS_BENCHMARK},{{table.groups}}>=3", sums and sums.rest))
+            self._fill(
+                rest, table, self._across(rest, _REST, f"{_HAS_BENCHMARK},{{table.groups}}>=3", sums and sums.rest)
+            )
 
     def _across(self, grid: Grid, first: Side, is_compared: str, sums: Scope | None) -> list[Field]:
         self._plan.exact_tests.append(grid)
         if sums is None:
             anyone = "{table.total_selected}" if first is _REST else f"SUM({first.selected},{_BENCHMARK.selected})"
-            sides = catalog.both_sides(first, _BENCHMARK, catalog.plain_lead(first, _BENCHMARK), f"AND({is_compared},{anyone}>0)")
+            sides = catalog.both_sides(
+                first, _BENCHMARK, catalog.plain_lead(first, _BENCHMARK), f"AND({is_compared},{anyone}>0)"
+            )
             return [*sides, *self._plain_ratio(), *catalog.PLAIN_TEST, *catalog.PLAIN_P]
         grid.links["sums"] = Link(sums)
-        sides = catalog.both_sides(first, _BENCHMARK, catalog.POOLED_LEAD, f"AND({is_compared},SUM({{sums.own..other}})>0)")
+        sides = catalog.both_sides(
+            first, _BENCHMARK, catalog.POOLED_LEAD, f"AND({is_compared},SUM({{sums.own..other}})>0)"
+        )
         return [*sides, *self._pooled_ratio(), *catalog.PLAIN_TEST, *catalog.POOLED_P]
 
     def against_the_top(self, table: _Table) -> None:
@@ -149,7 +163,9 @@ class _Rows:
             is_compared = f"ISNUMBER({{job.row}}),{{job.row}}<>{at + 1},{first.applicants}>0"
             if sums:
                 grid.links["sums"] = Link(sums)
-                fields = catalog.both_sides(first, second, catalog.POOLED_LEAD, f"AND({is_compared},SUM({{sums.own..other}})>0)")
+                fields = catalog.both_sides(
+                    first, second, catalog.POOLED_LEAD, f"AND({is_compared},SUM({{sums.own..other}})>0)"
+                )
                 fields += [*self._pooled_ratio(), *catalog.POOLED_JOB_P]
             else:
                 anyone = f"AND({is_compared},{first.selected}+{second.selected}>0)"
@@ -163,13 +179,17 @@ class _Rows:
     def _pooled_ratio(self) -> list[Field]:
         return [*catalog.POOLED_RATIO, *([catalog.POOLED_LOSS] if self._plan.process.adverse else [])]
 
-    def _fill(self, grid: Grid, table: _Table, fields: list[Field], unless_compared: str = '""', jobs: Sequence[str] = ()) -> None:
+    def _fill(
+        self, grid: Grid, table: _Table, fields: list[Field], unless_compared: str = '""', jobs: Sequence[str] = ()
+    ) -> None:
         plan, rows = self._plan, range(grid.size)
         grid.links |= {"table": Link(table.rates), "bench": Link(table.bench)}
         parts = [plan.study.counts.names.index(part) + 1 for part in table.attribute.parts]
         given = {item.name: item for item in (*fields, *catalog.EVIDENCE, *catalog.sort_keys(parts))}
         given["group"] = given["group"].but(otherwise=unless_compared)
-        given["stage"] = catalog.COLUMNS["stage"].but(formula="{step_name}", guard='{table.group}<>""' if grid.named_by else "")
+        given["stage"] = catalog.COLUMNS["stage"].but(
+            formula="{step_name}", guard='{table.group}<>""' if grid.named_by else ""
+        )
         values: dict[str, Sequence[Value]] = {
             "stratum": jobs or ["All" for _ in rows],
             "attribute": [table.attribute.name for _ in rows],

@@ -16,7 +16,9 @@ _PICKED = workings(
     Field("told", "Sentence", "INDEX({candidates.sentence:all},{position})", "piece", guard="ISNUMBER({position})"),
     Field("tone", "Tone", style="piece"),
     Field("rank", "Rank in its kind", style="index"),
-    Field("position", "Its row", f"MATCH(LARGE({_KEYS},{{rank}}),{_KEYS},0)", "index", guard=f"{{rank}}<=COUNT({_KEYS})"),
+    Field(
+        "position", "Its row", f"MATCH(LARGE({_KEYS},{{rank}}),{_KEYS},0)", "index", guard=f"{{rank}}<=COUNT({_KEYS})"
+    ),
     Field("order", "Order", "ROW()", "index", guard="ISNUMBER({position})"),
 )
 
@@ -35,7 +37,11 @@ def place(plan: Plan) -> None:
 
 def _place_candidates(sheet: Sheet, candidates: Candidates, header: bool) -> Grid:
     finding, parent, key, links = candidates
-    grid = sheet.grid_like(parent, key, header=header) if isinstance(parent, Grid) else sheet.grid(1, parent, key, header=header)
+    grid = (
+        sheet.grid_like(parent, key, header=header)
+        if isinstance(parent, Grid)
+        else sheet.grid(1, parent, key, header=header)
+    )
     grid.links |= links
     return grid.add(finding.fields())
 
@@ -49,7 +55,9 @@ def _place_picked(sheet: Sheet, telling: Telling, candidates: Scope, header: boo
 
 def place_verdict(plan: Plan, sheet: Sheet, *, is_first: bool = True) -> None:
     """Other sheets copy the first one's."""
-    item = Field("verdict", "", style="verdict", wording=verdict.in_words(plan.study), length=210 + 2 * plan.book.label_length)
+    item = Field(
+        "verdict", "", style="verdict", wording=verdict.in_words(plan.study), length=210 + 2 * plan.book.label_length
+    )
     cell = sheet.line(item if is_first else item.but(name="", formula="{verdict}"))
     sheet.highlight(cell, f'LEFT({cell.absolute},{len(verdict.ALARM)})="{verdict.ALARM}"', "alarm", plan.book.names)
 
@@ -61,7 +69,16 @@ def place_first(plan: Plan, sheet: Sheet, room: int) -> int:
     sheet.line(Field("flags_in_words", "", style="note", wording=verdict.flags_in_words(plan.study), length=150))
     if shown < _most(plan):
         beyond = {number: "" for number in range(shown + 1)}
-        sheet.line(say(when("findings", beyond, [counted("findings", "finding", "findings"), " in all: the rest stand below this page."]), "text strong"))
+        sheet.line(
+            say(
+                when(
+                    "findings",
+                    beyond,
+                    [counted("findings", "finding", "findings"), " in all: the rest stand below this page."],
+                ),
+                "text strong",
+            )
+        )
     return shown
 
 
@@ -81,7 +98,14 @@ def _place_list(plan: Plan, sheet: Sheet, places: range) -> None:
         row, order = sheet.grid(1, key=FINDINGS, header=False), "{told.order:all}"
         row.first_record, row.lines, sheet.spans[row.top, 1] = place, "sentence", 0
         position = f"MATCH(SMALL({order},{place + 1}),{order},0)"
-        tone = Field("tone", "", f"INDEX({{told.tone:all}},{position})", "strong", guard=f"{{findings}}>{place}", width=0)
+        tone = Field(
+            "tone", "", f"INDEX({{told.tone:all}},{position})", "strong", guard=f"{{findings}}>{place}", width=0
+        )
         length = 270 + 2 * plan.book.label_length
-        row.add([tone, tone.but(name="finding", formula=f"INDEX({{told.told:all}},{position})", style="text", length=length)])
+        row.add(
+            [
+                tone,
+                tone.but(name="finding", formula=f"INDEX({{told.told:all}},{position})", style="text", length=length),
+            ]
+        )
         sheet.highlight(row.area("tone", "finding"), f'${{tone}}="{Tone.STRONG}"', "alarm", row)

@@ -20,12 +20,19 @@ def place(plan: Plan) -> None:
     names.links["gaps"] = Link(gaps)
     sheet.heading("The lowest ratio that the data cannot rule out")
     doubt = _looked_up(plan, sheet.grid(1), ["doubt"])
-    for prefix, grid, row in [("first", gaps, 0), ("doubt", doubt, 0), *((f"gap{row + 1}", gaps, row) for row in range(MOST_GAPS))]:
+    for prefix, grid, row in [
+        ("first", gaps, 0),
+        ("doubt", doubt, 0),
+        *((f"gap{row + 1}", gaps, row) for row in range(MOST_GAPS)),
+    ]:
         names.cells |= {f"{prefix}_{name}": grid.area(name).cell(row) for name in grid.columns}
     sheet.row += 1
     flags = [table.cells["groups_flagged"] for table in plan.impact.values()]
     counted = sheet.grid(len(flags))
-    counted.add(workings(Field("table", "Table")), {"table": [f"{name}, {plan.process.step(step).name}" for name, step in plan.impact]})
+    counted.add(
+        workings(Field("table", "Table")),
+        {"table": [f"{name}, {plan.process.step(step).name}" for name, step in plan.impact]},
+    )
     area = counted.add_header(Field("flags", "Flags", is_working=True))
     for row, table in enumerate(plan.impact.values()):
         sheet.place((area.top + row, area.left), Field("", "", "{groups_flagged}", "count", is_working=True), table)
@@ -48,6 +55,9 @@ def _looked_up(plan: Plan, grid: Grid, keys: list[str]) -> Grid:
             formula, guard = formula if plan.study.counts.has_jobs else '""', "N({job_code})>0"
         elif item.name == "loss_ratio" and not plan.process.adverse:
             continue
-        name, style = _RENAMED.get(item.name, item.name), "piece" if item.style.startswith(("text", "small")) else item.style
+        name, style = (
+            _RENAMED.get(item.name, item.name),
+            "piece" if item.style.startswith(("text", "small")) else item.style,
+        )
         grid.add([Field(name, item.label, formula, style, guard=guard, is_working=item.is_working or not grid.key)])
     return grid

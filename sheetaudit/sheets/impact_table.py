@@ -35,7 +35,11 @@ def worded(plan: Plan, item: Field, step: Step) -> Field:
         changes = {"Selection rate": "Scoring rate", "selection rate": "scoring rate"}
     elif step in plan.process.stage_steps and plan.process.favorable != "Selected":
         kind = "retention" if plan.process.favorable == "Retained" else "favorable"
-        changes = {"Selection rate": f"{kind.capitalize()} rate", "selection rate": f"{kind} rate", "selections": f"{kind} outcomes" if kind == "favorable" else "retentions"}
+        changes = {
+            "Selection rate": f"{kind.capitalize()} rate",
+            "selection rate": f"{kind} rate",
+            "selections": f"{kind} outcomes" if kind == "favorable" else "retentions",
+        }
     else:
         return item
     label, live = item.label, json.dumps(item.live_label)
@@ -64,7 +68,9 @@ def fill(
 ) -> None:
     """`counts` are the first three columns, and `values` what is typed in them."""
     sheet, has_reference = grid.on, attribute in plan.study.references
-    reading = catalog.reading("Reference group" if has_reference else "Top group", _untested(plan), is_beside_counts=bool(values))
+    reading = catalog.reading(
+        "Reference group" if has_reference else "Top group", _untested(plan), is_beside_counts=bool(values)
+    )
     printed = [*counts, *(worded(plan, item, step) for item in catalog.RATIOS), reading, *catalog.TESTS]
     if plan.process.adverse and step in plan.process.stage_steps:
         printed += catalog.ADVERSE

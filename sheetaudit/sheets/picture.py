@@ -1,16 +1,12 @@
 """Where the gaps are, at a glance: groups by steps for Summary, and jobs by groups on a sheet of their own."""
 
-from dataclasses import replace
-
 from sheetaudit.model.counts import Attribute
-from sheetaudit.model.keys import BENCHMARK, JOBS
 from sheetaudit.model.strata import JOBS_TESTED, tested_jobs
 from sheetaudit.sheets import pooling
 from sheetaudit.sheets.catalog.comparisons import AT_A_GLANCE, HOW_TO_READ_A_PICTURE
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.fields import Field
 from sheetaudit.workbook.layout import Grid, Sheet
-from sheetaudit.workbook.references import Scope
 
 _CELL = Field("", "", style="word centered", wording=AT_A_GLANCE)
 
@@ -23,7 +19,15 @@ def groups_by_steps(plan: Plan, sheet: Sheet, width: float) -> None:
         grid = sheet.grid_like(first)
         longest = max(map(len, attribute.groups), default=0)
         name = Field("name", attribute.name, '{group}&""', result="group", width=0, length=longest)
-        people = Field("people", plan.process.people.capitalize(), "{applicants}", "count", guard='{group}<>""', result="applicants", width=10)
+        people = Field(
+            "people",
+            plan.process.people.capitalize(),
+            "{applicants}",
+            "count",
+            guard='{group}<>""',
+            result="applicants",
+            width=10,
+        )
         grid.add([name, people])
         for step in steps:
             _add_step(plan, grid, attribute, step.key, max(15, (width - 11) / len(steps) - 1))
@@ -53,10 +57,14 @@ def jobs_by_groups(plan: Plan) -> None:
     about = HOW_TO_READ_A_PICTURE + ' Each job has its own benchmark. "Few" means too few people for a test.'
     if len(arranged.jobs) > JOBS_TESTED:
         about += f" These are the {JOBS_TESTED} largest of {len(arranged.jobs):,}; all take part in the comparisons across jobs."
-    sheet = plan.add_sheet("Jobs", f"Gaps within each {title}", about, f"Where the gaps are: each {title} by each group.")
+    sheet = plan.add_sheet(
+        "Jobs", f"Gaps within each {title}", about, f"Where the gaps are: each {title} by each group."
+    )
     for step in plan.compared_steps:
         sheet.heading(Field("", "", wording="{step_name}", length=20), plan.rates(counts.names[0], step))
-        grid = sheet.grid(len(jobs)).add([Field("job", title, width=min(max(map(len, [title, *jobs])) + 2, 40))], {"job": jobs})
+        grid = sheet.grid(len(jobs)).add(
+            [Field("job", title, width=min(max(map(len, [title, *jobs])) + 2, 40))], {"job": jobs}
+        )
         for attribute in counts.singles:
             for group, compared in zip(attribute.groups, plan.in_jobs[attribute.name, step.key], strict=True):
                 label = group if len(counts.singles) == 1 else f"{attribute.name}: {group}"

@@ -117,7 +117,9 @@ class Plan:
         key = self.same_table_as(step).key
         return self.to_offer[attribute] if key == TO_OFFER else self.impact[attribute, key]
 
-    def tell(self, finding: Finding, parent: Scope, attribute: str = "", step: str = "", links: Mapping[str, Link] = {}) -> None:
+    def tell(
+        self, finding: Finding, parent: Scope, attribute: str = "", step: str = "", links: Mapping[str, Link] = {}
+    ) -> None:
         """A sentence for each row of `parent`, if it is a table, and otherwise one."""
         self.candidates.append(Candidates(finding, parent, (finding.telling.topic, attribute, step), links))
 
@@ -129,7 +131,9 @@ class Plan:
         if name not in self._attribute_scopes:
             scope = self._attribute_scopes[name] = Scope(self.book.names)
             values = {"attribute_name": name, "reference": self.study.references.get(name)}
-            values["benchmark"] = self.study.benchmark_of(next(each for each in self.study.counts.attributes if each.name == name))
+            values["benchmark"] = self.study.benchmark_of(
+                next(each for each in self.study.counts.attributes if each.name == name)
+            )
             labels = {"attribute_name": "Attribute", "reference": "Reference group", "benchmark": "Benchmark"}
             cells = [Field(cell, label, style="piece") for cell, label in labels.items() if values[cell]]
             self.workings.row += 1

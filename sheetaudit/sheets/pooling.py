@@ -120,7 +120,9 @@ def _sums_by_job(plan: Plan, attribute: Attribute, counts: Grid, grid: Grid, job
         rows = plan.pooling.grid(len(jobs), header=not at)
         rows.links["wide"] = Link(wide, [job.first for job in jobs], [job.strata for job in jobs])
         names = {"name": [f"{job.name}: {group}" for job in jobs]}
-        sums.append(rows.add(workings(Field("name", "Job and group"), catalog.sums(f"n{at}", f"s{at}", "m", "t")), names))
+        sums.append(
+            rows.add(workings(Field("name", "Job and group"), catalog.sums(f"n{at}", f"s{at}", "m", "t")), names)
+        )
     return sums
 
 
@@ -133,7 +135,9 @@ def check_the_largest_jobs(plan: Plan) -> None:
     plan.pooling.heading("The size of each job")
     grid = plan.pooling.grid(len(jobs))
     each = arranged.rows_each
-    grid.links["job"] = Link(plan.grid_of(arranged.block), [job.first * each for job in jobs], [job.strata * each for job in jobs])
+    grid.links["job"] = Link(
+        plan.grid_of(arranged.block), [job.first * each for job in jobs], [job.strata * each for job in jobs]
+    )
     values = {"name": [job.name for job in jobs], "is_tested": ["yes" if job in tested else "no" for job in jobs]}
     grid.add(workings(catalog.job_sizes(plan.process.steps[0].entered)), values)
     plan.check(f"The {JOBS_TESTED} largest jobs are those tested", catalog.STILL_THE_LARGEST, grid)

@@ -16,9 +16,13 @@ def place_counts(plan: Plan) -> None:
     """Before the comparisons, which draw on them."""
     singles = plan.study.counts.singles
     title = pooling.strata(plan, singles[0]).title
-    sheet = plan.add_sheet("Strata", f"Within each {title}", catalog.ABOUT, f"The counts and four-fifths ratios within each {title}.")
+    sheet = plan.add_sheet(
+        "Strata", f"Within each {title}", catalog.ABOUT, f"The counts and four-fifths ratios within each {title}."
+    )
     plan.workings.row += 1
-    plan.workings.panel(workings(Field("strata_name", "Strata", style="piece")), plan.book.names, {"strata_name": title})
+    plan.workings.panel(
+        workings(Field("strata_name", "Strata", style="piece")), plan.book.names, {"strata_name": title}
+    )
     for attribute in singles:
         for step in plan.process.steps:
             pooling.counts_by_stratum(plan, attribute, step, sheet)
@@ -41,13 +45,19 @@ def _add_ratios(plan: Plan, attribute: Attribute, step: Step, grid: Grid) -> Non
         grid.add([catalog.ratio(at, group)], key=(f"strata_of_group_{at}", name, step.key))
     grid.add([catalog.flags(len(groups))], key=("strata_flags", name, step.key))
     grid.width = grid.on.printed_columns
-    grid.add(workings(catalog.against_reference(groups.index(reference)) if reference else catalog.against_top(len(groups))))
-    grid.on.highlight(grid.area("ratio0", f"ratio{len(groups) - 1}"), "AND(ISNUMBER({ratio0}),{ratio0}<{threshold})", "flag", grid)
+    grid.add(
+        workings(catalog.against_reference(groups.index(reference)) if reference else catalog.against_top(len(groups)))
+    )
+    grid.on.highlight(
+        grid.area("ratio0", f"ratio{len(groups) - 1}"), "AND(ISNUMBER({ratio0}),{ratio0}<{threshold})", "flag", grid
+    )
 
 
 def _place_pooled(plan: Plan, attribute: Attribute, step: Step, counts: Grid) -> None:
     sheet, whole, size = plan.pooling, plan.impact[attribute.name, step.key], len(attribute.groups)
-    sheet.heading(f"{attribute.name}, {plan.process.heading(step)}: pooled against the top group, with no continuity correction")
+    sheet.heading(
+        f"{attribute.name}, {plan.process.heading(step)}: pooled against the top group, with no continuity correction"
+    )
     wide = pooling.beside(plan, counts, counts_at("{whole.top_row}", size), {"whole": Link(whole)})
     has_homogeneity = counts.size <= JOBS_TESTED
     for at, group in enumerate(attribute.groups):

@@ -24,7 +24,9 @@ def place(plan: Plan, sheet: Sheet) -> None:
     shown = findings.place_first(plan, sheet, room=8 if len(plan.impact) > 1 else 5)
     sheet.heading("Where the gaps are")
     within = " Ratios are like with like, within each {strata_name}." if plan.study.counts.has_jobs else ""
-    sheet.line(say(HOW_TO_READ_A_PICTURE + within, length=len(HOW_TO_READ_A_PICTURE) + 60) if within else HOW_TO_READ_A_PICTURE)
+    sheet.line(
+        say(HOW_TO_READ_A_PICTURE + within, length=len(HOW_TO_READ_A_PICTURE) + 60) if within else HOW_TO_READ_A_PICTURE
+    )
     picture.groups_by_steps(plan, sheet, _FIGURES_WIDTH)
     sheet.row += 1
     sheet.line(HOW_TO_READ)
@@ -35,7 +37,9 @@ def place(plan: Plan, sheet: Sheet) -> None:
 
 def _place_head(plan: Plan, sheet: Sheet) -> None:
     for label in ("Title", "Organization"):
-        plan.book.bookmarks[bookmark("text", label)] = sheet.put(_entry(sheet, label), plan.text(label), "text typed input")
+        plan.book.bookmarks[bookmark("text", label)] = sheet.put(
+            _entry(sheet, label), plan.text(label), "text typed input"
+        )
     scope = Scope(plan.book.names)
     scope.links["first"] = Link(plan.grid_of(plan.study.counts.blocks[0]))
     people = "+".join(f"SUM({{first.{measure}:all}})" for measure in plan.process.steps[0].entered)

@@ -210,7 +210,9 @@ class Grid(Scope):
         width = max(item.width, len(item.label) * 0.62 if item.is_working else 0)
         self.on.widths[column] = max(width + 1, self.on.widths.get(column, 0))  # 1 for a gap
         if self.header:
-            style = ("workhead" if item.is_working else "head") + (" centered" if "centered" in item.style else _HEADER_SIDES.get(item.style.split()[0], ""))
+            style = ("workhead" if item.is_working else "head") + (
+                " centered" if "centered" in item.style else _HEADER_SIDES.get(item.style.split()[0], "")
+            )
             self.on.label((self.top - 1, column), item, style, self)
         return Area(self.sheet, self.top, column, self.size)
 

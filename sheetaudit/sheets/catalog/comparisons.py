@@ -40,7 +40,9 @@ SHOWN = (
     _shown("other", "Compared with", "text indented", width=30),
     _shown("top_applicants", "People", "count", width=8).but(result="other_applicants"),
     _shown("top_selected", "Went on", "count", width=8).but(result="other_selected"),
-    _shown("ratio", "Ratio", "ratio strong", "The lower rate divided by the higher. Across jobs, Mantel-Haenszel's.", 7),
+    _shown(
+        "ratio", "Ratio", "ratio strong", "The lower rate divided by the higher. Across jobs, Mantel-Haenszel's.", 7
+    ),
     _shown("ratio_low", "Low end", "decimal", "The ratio's interval (95% when alpha is 5%) starts here.", 6),
     _shown("ratio_high", "High end", "decimal", width=6),
     _shown("shortfall", "Shortfall", "amount", "How many more would have gone on at equal rates, job by job."),
@@ -139,13 +141,19 @@ PLAIN_TEST = (
     _RARER,
     _column("smallest_expected", impact.SMALLEST_EXPECTED.formula),
     _column("test", impact.TEST.formula),
-    _column("plain_chi", f"{_BOTH}*({{selected}}*{{top_applicants}}-{{top_selected}}*{{applicants}})^2/{_MARGINS}", guard="N({rarer_outcome})>0"),
+    _column(
+        "plain_chi",
+        f"{_BOTH}*({{selected}}*{{top_applicants}}-{{top_selected}}*{{applicants}})^2/{_MARGINS}",
+        guard="N({rarer_outcome})>0",
+    ),
     _column("plain_p", 'IF({test}="exact",{exact.exact_p},2*NORMSDIST(-SQRT({plain_chi})))'),
 )
 PLAIN_P = (_column("chi_square", "N({plain_chi})"), _column("p_value", "{plain_p}"))
 TABLE_P = (_column("chi_square", "N({table.chi_square})"), _column("p_value", "{table.p_value}"))
 _CORRECTED = "MAX(0,{shortfall}-0.5)^2"
-_CORRECTED_P = _column("p_value", "2*NORMSDIST(-SQRT({chi_square}))", guard="ISNUMBER({chi_square})", otherwise=_TOO_FEW)
+_CORRECTED_P = _column(
+    "p_value", "2*NORMSDIST(-SQRT({chi_square}))", guard="ISNUMBER({chi_square})", otherwise=_TOO_FEW
+)
 POOLED_P = (
     _column("chi_square", f"{_CORRECTED}/{{sums.variance}}", guard=f"AND({COMPARED},{{sums.variance}}>0)"),
     _CORRECTED_P.but(formula=f"MAX({_CORRECTED_P.formula},IF({{sums.room}}<5,{{plain_p}},0))"),
@@ -162,23 +170,25 @@ ONE_JOB_P = (
 )
 EVIDENCE = (
     _column("p_overall", "MIN(1,{p_value}*{all_pairs})", guard=_TESTED),
-    _column("evidence", f"IF({_TESTED},{impact.EVIDENCE.formula},\"none\")"),
+    _column("evidence", f'IF({_TESTED},{impact.EVIDENCE.formula},"none")'),
 )
-DOUBT = _column(
-    "doubt", "INT(1000*(2*(MIN({applicants},{top_applicants})>={small})+1-{ratio_low})+0.31416)*10^6-ROW()"
-)
+DOUBT = _column("doubt", "INT(1000*(2*(MIN({applicants},{top_applicants})>={small})+1-{ratio_low})+0.31416)*10^6-ROW()")
 
 
 def standing(is_benchmark: str) -> list[Field]:
     """For the pictures, which keep each group in its own place."""
     return [
-        _column("standing", 'IF({lead}>=0,"lower","higher")', guard=COMPARED, otherwise=f'IF({is_benchmark},"benchmark","")'),
+        _column(
+            "standing", 'IF({lead}>=0,"lower","higher")', guard=COMPARED, otherwise=f'IF({is_benchmark},"benchmark","")'
+        ),
         _column("relative", "IF({lead}>=0,{ratio},1/{ratio})", guard=f'OR({{standing}}="lower",N({{ratio}})>0)'),
     ]
 
 
 def _echoes(gap: int) -> str:
-    same = [f"OR({{{code}}}={{gap{gap}_{code}}},{{{code}}}*{{gap{gap}_{code}}}=0)" for code in ("step_code", "job_code")]
+    same = [
+        f"OR({{{code}}}={{gap{gap}_{code}}},{{{code}}}*{{gap{gap}_{code}}}=0)" for code in ("step_code", "job_code")
+    ]
     return f"AND({','.join(same)},COUNT(FIND({{who}},{{gap{gap}_who}}),FIND({{gap{gap}_who}},{{who}}))>0)"
 
 
@@ -210,7 +220,10 @@ def benchmark_of_a_table(has_reference: bool, may_be_skipped: bool) -> tuple[Fie
     )
     if has_reference:
         named = "--({group:all}={benchmark})"
-        row = row.but(formula=f"SUMPRODUCT({named},{{number:all}})", guard=f"AND({is_open},SUMPRODUCT({named},{{applicants:all}})>0)")
+        row = row.but(
+            formula=f"SUMPRODUCT({named},{{number:all}})",
+            guard=f"AND({is_open},SUMPRODUCT({named},{{applicants:all}})>0)",
+        )
     found = "ISNUMBER({row})"
     return workings(
         Field("table", "Table", '{attribute_name}&", "&{step_name}'),
@@ -218,7 +231,9 @@ def benchmark_of_a_table(has_reference: bool, may_be_skipped: bool) -> tuple[Fie
         Field("name", "Benchmark", 'INDEX({group:all},{row})&""', "piece", guard=found),
         Field("size", "Its people", "INDEX({applicants:all},{row})", "count", guard=found),
         Field("chosen", "Its selected", "INDEX({selected:all},{row})", "count", guard=found),
-        Field("pairs", "Pairs tested", "{comparisons}", "count", guard="COUNT({compared.p_value:all})>0", otherwise="0"),
+        Field(
+            "pairs", "Pairs tested", "{comparisons}", "count", guard="COUNT({compared.p_value:all})>0", otherwise="0"
+        ),
         Field("job_pairs", "Pairs tested in jobs", style="count"),
     )
 

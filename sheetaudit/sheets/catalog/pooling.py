@@ -16,7 +16,14 @@ def of_one_group(label: str, group: int, counts: str) -> str:
 def counts_at(row: str, size: int, prefix: str = "") -> list[Field]:
     """Those of the group whose number is in the cell `row`."""
     return [
-        Field(name, label, f"INDEX({span(letter, size, prefix)},1,{row})", "count", guard=f"ISNUMBER({row})", otherwise="0")
+        Field(
+            name,
+            label,
+            f"INDEX({span(letter, size, prefix)},1,{row})",
+            "count",
+            guard=f"ISNUMBER({row})",
+            otherwise="0",
+        )
         for name, label, letter in (("m", "m: its people", "n"), ("t", "t: its selected", "s"))
     ]
 
@@ -79,11 +86,20 @@ def job_totals(size: int) -> list[Field]:
 
 def job_benchmark(size: int, has_reference: bool) -> list[Field]:
     people = span("n", size, "counts.")
-    row = Field("row", "Benchmark's number", f"MATCH(MAX({people}),{people},0)", "index", guard=f"AND({{problems}}=0,MAX({people})>0)")
+    row = Field(
+        "row",
+        "Benchmark's number",
+        f"MATCH(MAX({people}),{people},0)",
+        "index",
+        guard=f"AND({{problems}}=0,MAX({people})>0)",
+    )
     pairs = "{present}*({present}-1)/2"
     if has_reference:
         named = "{bench.row:first}"
-        row, pairs = row.but(formula=f'IF(INDEX({people},1,{named})>0,{named},"")', guard=f"ISNUMBER({named})"), "{present}-1"
+        row, pairs = (
+            row.but(formula=f'IF(INDEX({people},1,{named})>0,{named},"")', guard=f"ISNUMBER({named})"),
+            "{present}-1",
+        )
     # A function takes at most 255 arguments.
     cells = [f"{{group{at}.p_value}}" for at in range(size)]
     tested = "+".join(f"COUNT({','.join(cells[at : at + 250])})" for at in range(0, size, 250))

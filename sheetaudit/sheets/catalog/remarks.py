@@ -59,16 +59,26 @@ _AMONG_THE_GROUPS = _is_clear("IF({groups}>2,{groups},1)")
 
 def mix(study: Study, step: Step) -> Finding:
     process = study.counts.process
-    is_open = f'AND({_COUNTED},ISNUMBER({{bench.row:first}}),{{number}}<>{{bench.row:first}},{{compared.evidence}}<>"strong")'
+    is_open = (
+        f'AND({_COUNTED},ISNUMBER({{bench.row:first}}),{{number}}<>{{bench.row:first}},{{compared.evidence}}<>"strong")'
+    )
     ready = "ISNUMBER({own_lead})"
 
     def side(own: str, benchmark: str, is_low: bool) -> str:
         first, second = f"{{{own}}}", f"{{bench.{benchmark}:first}}"
         return f"IF({{own_lead}}>=0,{first if is_low else second},{second if is_low else first})"
 
-    counts = (side(*names, is_low) for is_low in (True, False) for names in (("selected", "chosen"), ("applicants", "size")))
+    counts = (
+        side(*names, is_low) for is_low in (True, False) for names in (("selected", "chosen"), ("applicants", "size"))
+    )
     figures = [
-        Field("own_lead", "Benchmark's rate less this", "{bench.chosen:first}/{bench.size:first}-{rate}", "percent", guard=is_open),
+        Field(
+            "own_lead",
+            "Benchmark's rate less this",
+            "{bench.chosen:first}/{bench.size:first}-{rate}",
+            "percent",
+            guard=is_open,
+        ),
         Field("who", "Lower", side("group", "name", True), "piece", guard=ready),
         Field("rest", "Higher", side("group", "name", False), "piece", guard=ready),
         *_beside(ready, *counts),
@@ -108,10 +118,17 @@ def withdrawals(study: Study) -> Finding:
         Field("arrived_groups", "Groups at the start", 'COUNTIF({totals.reached0:all},">0")', "count"),
     ]
     words = [
-        *("By {attribute_name}: ", _ONE, f" {{group}} {process.people} withdrew or were still waiting, against ", _REST),
+        *(
+            "By {attribute_name}: ",
+            _ONE,
+            f" {{group}} {process.people} withdrew or were still waiting, against ",
+            _REST,
+        ),
         " of the others. They are not counted as turned away, so the rates can miss what made them leave.",
     ]
-    is_told = f"AND(N({{rest_share}})<{{threshold}}*N({{share}}),{_is_clear('IF({arrived_groups}>2,{arrived_groups},1)')})"
+    is_told = (
+        f"AND(N({{rest_share}})<{{threshold}}*N({{share}}),{_is_clear('IF({arrived_groups}>2,{arrived_groups},1)')})"
+    )
     return Finding(tellings.WITHDRAWALS, is_told, "{base}*({share}-{rest_share})", words, figures)
 
 
@@ -119,10 +136,21 @@ def after_the_offer(study: Study) -> Finding:
     is_open = f'AND({_COUNTED},{{is_compared}}="no")' if study.blank else _COUNTED
     figures = _beside(is_open, "{selected}", "{applicants}", "{total_selected}-{selected}", "{recorded}-{applicants}")
     words = [
-        *("After the offer, by {attribute_name}: ", _ONE, " {group} applicants went on to {step_name}, against ", _REST),
+        *(
+            "After the offer, by {attribute_name}: ",
+            _ONE,
+            " {group} applicants went on to {step_name}, against ",
+            _REST,
+        ),
         " of the others. That may be their own choice, so it is not counted as a gap in selection. Ask why.",
     ]
-    return Finding(tellings.AFTER_THE_OFFER, f"AND({{share}}<{{rest_share}},{_AMONG_THE_GROUPS})", "{base}*({rest_share}-{share})", words, figures)
+    return Finding(
+        tellings.AFTER_THE_OFFER,
+        f"AND({{share}}<{{rest_share}},{_AMONG_THE_GROUPS})",
+        "{base}*({rest_share}-{share})",
+        words,
+        figures,
+    )
 
 
 def unrecorded(study: Study) -> Finding:
@@ -138,7 +166,13 @@ def unrecorded(study: Study) -> Finding:
             guard="ISNUMBER({share})",
         ),
     ]
-    fared: Wording = [" They fared very differently: ", _ONE, " had the favorable outcome, against ", _REST, " of those recorded."]
+    fared: Wording = [
+        " They fared very differently: ",
+        _ONE,
+        " had the favorable outcome, against ",
+        _REST,
+        " of those recorded.",
+    ]
     words = [
         *(share_of("base", "in_all", "unrecorded_share"), " have no {attribute_name} recorded, and are in no group."),
         if_yes("differs", fared),

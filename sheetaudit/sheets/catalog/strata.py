@@ -13,7 +13,9 @@ ABOUT = (
 def ratio(at: int, group: str) -> Field:
     n, s = f"{{n{at}}}", f"{{s{at}}}"
     guard = f"AND({n}>0,N({{top_rate}})>0)"
-    return Field(f"ratio{at}", f"{group}: ratio", f"{s}/{n}/{{top_rate}}", "ratio", guard=guard, result="impact_ratio", width=9)
+    return Field(
+        f"ratio{at}", f"{group}: ratio", f"{s}/{n}/{{top_rate}}", "ratio", guard=guard, result="impact_ratio", width=9
+    )
 
 
 def flags(size: int) -> Field:
@@ -57,7 +59,9 @@ def pooled(at: int) -> list[Field]:
     n, s, m, t = ranges(f"n{at}", f"s{at}", "m", "t")
     both = f"({n}+{m}+({m}=0))"
     return [
-        total("strata_used", "Strata used", f"--({n}*{m}>0)").but(style="count", guard=f"AND(ISNUMBER({{top_row}}),{{top_row}}<>{at + 1})"),
+        total("strata_used", "Strata used", f"--({n}*{m}>0)").but(
+            style="count", guard=f"AND(ISNUMBER({{top_row}}),{{top_row}}<>{at + 1})"
+        ),
         _quotient("ratio", "Pooled ratio", "{own}", "{other}"),
         _quotient("odds_ratio", "Odds ratio", "{odds_for}", "{odds_against}"),
         Field("expected_shortfall", "Expected shortfall", "{other}-{own}", "amount", guard=_IS_POOLED),
@@ -90,7 +94,12 @@ def homogeneity(at: int) -> list[Field]:
         *workings(
             total("informative", "Strata in the test", f"--{informative}"),
             total("large_cells", "Expected counts of 5 or more", f"{informative}*({large})"),
-            Field("testable", "Can be tested", 'IF(AND({informative}>1,N({odds_ratio})>0,5*{large_cells}>=16*{informative}),"yes","no")', "word"),
+            Field(
+                "testable",
+                "Can be tested",
+                'IF(AND({informative}>1,N({odds_ratio})>0,5*{large_cells}>=16*{informative}),"yes","no")',
+                "word",
+            ),
             total("misfit", "Σ gap² × precision", f"{gaps}^2*{precisions}").but(guard=is_testable),
             Field("gaps", "Σ gap", f"SUM({gaps})", "ratio"),
             total("variances", "Σ 1 ÷ precision", f"({precisions}>0)/({precisions}+({precisions}=0))"),
@@ -108,6 +117,10 @@ def fitted(at: int) -> list[Field]:
     return [
         Field(f"linear{at}", f"b {at + 1}", f"{s}+{{m}}-{{t}}+{odds}*({n}-{s}+{{t}})", "ratio", guard=is_used),
         used.but(name=f"constant{at}", label=f"c {at + 1}", formula=f"{s}*({{m}}-{{t}})-{odds}*({n}-{s})*{{t}}"),
-        used.but(name=f"gap{at}", label=f"Gap {at + 1}", formula=f"2*{constant}/({linear}+SQRT({linear}^2-4*(1-{odds})*{constant}))"),
+        used.but(
+            name=f"gap{at}",
+            label=f"Gap {at + 1}",
+            formula=f"2*{constant}/({linear}+SQRT({linear}^2-4*(1-{odds})*{constant}))",
+        ),
         used.but(name=f"precision{at}", label=f"Precision {at + 1}", formula=precision),
     ]

@@ -61,7 +61,13 @@ def in_words(study: Study) -> Wording:
     together = " All jobs were taken together, which can hide or invent a gap."
     return when(
         "problems",
-        {0: when("compared", {0: nothing}, [when("strong_gaps", {0: calm}, strong), together if _has_unused_jobs(study) else ""])},
+        {
+            0: when(
+                "compared",
+                {0: nothing},
+                [when("strong_gaps", {0: calm}, strong), together if _has_unused_jobs(study) else ""],
+            )
+        },
         "There is no verdict until the problem in the counts is fixed.",
     )
 
@@ -76,11 +82,19 @@ def _has_unused_jobs(study: Study) -> bool:
 
 
 def flags_in_words(study: Study) -> Wording:
-    where = "the sheets for each attribute" if len(study.counts.process.steps) > 1 or len(study.counts.attributes) > 1 else "its table"
+    where = (
+        "the sheets for each attribute"
+        if len(study.counts.process.steps) > 1 or len(study.counts.attributes) > 1
+        else "its table"
+    )
     totals = " Flags are of all jobs together." if study.counts.has_jobs else ""
     flags = [
         "The four-fifths check, against the group with the top rate, gives ",
-        when("flags", {0: "no flag."}, [counted("flags", "flag", "flags"), f", listed in {where}. A flag is not a test of chance."]),
+        when(
+            "flags",
+            {0: "no flag."},
+            [counted("flags", "flag", "flags"), f", listed in {where}. A flag is not a test of chance."],
+        ),
         totals,
     ]
     return when("problems", {0: when("compared", {0: ""}, flags)})
@@ -107,16 +121,27 @@ def _size(study: Study) -> Wording:
     alike = within if has_levels or not has_jobs else if_any("stratum", "", within)
     favorable = [
         *(f" {passed(study)} less often than ", who(study, "other"), ". "),
-        *(share_of("selected", "applicants", "rate"), " against ", share_of("other_selected", "other_applicants", "other_rate")),
+        *(
+            share_of("selected", "applicants", "rate"),
+            " against ",
+            share_of("other_selected", "other_applicants", "other_rate"),
+        ),
         *(": ", alike, "a ratio of {ratio:ratio}, ", line, " the {threshold:setting} line"),
         ", and about {shortfall:whole} fewer people than at equal rates.",
     ]
     verb = loss.verb if loss else ""
     unfavorable = [
         *(f" {verb} more often than ", who(study, "other"), ". "),
-        *(share_of("lost", "applicants", "lost_rate"), f" {verb}, against ", share_of("other_lost", "other_applicants", "other_lost_rate")),
+        *(
+            share_of("lost", "applicants", "lost_rate"),
+            f" {verb}, against ",
+            share_of("other_lost", "other_applicants", "other_lost_rate"),
+        ),
         *(": ", alike, if_number("loss_ratio", "{loss_ratio:tenths} times as often, and ")),
-        *("about {shortfall:whole} more people than at equal rates. The ratio of those spared is {ratio:ratio}, ", line),
+        *(
+            "about {shortfall:whole} more people than at equal rates. The ratio of those spared is {ratio:ratio}, ",
+            line,
+        ),
         " the {threshold:setting} line.",
     ]
     job = if_any("stratum", "{stratum}, ", "Jobs combined, ") if has_jobs else ""
@@ -133,7 +158,9 @@ def gaps_in_words(study: Study) -> list[Finding]:
         ("other_lost_rate", "1-{other_rate}", "percent"),
         ("is_under_the_line", yes_if("{ratio}<{threshold}"), "word"),
     ]
-    fields = [Field(name, name.replace("_", " ").capitalize(), *rest, guard="ISNUMBER({weight})") for name, *rest in figures]
+    fields = [
+        Field(name, name.replace("_", " ").capitalize(), *rest, guard="ISNUMBER({weight})") for name, *rest in figures
+    ]
     pairs = when("all_pairs", {1: ""}, ", even allowing for all {all_pairs:whole} pairs of groups")
     strong = [_size(study), " Chance is a poor explanation", pairs, " (p {p_value:p})."]
     weaker = [_size(study), " Among {all_pairs:whole} pairs of groups, chance could give this (p {p_value:p} alone)."]
