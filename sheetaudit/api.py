@@ -48,9 +48,13 @@ class Audit:
         return {"read": source.rows_read, "counted": source.rows_counted, "left_out": dict(source.left_out)}
 
     @property
+    def verdict(self) -> str:
+        return self._built.verdict
+
+    @property
     def findings(self) -> list[str]:
         """The workbook's sentences, the most serious first."""
-        return list(self._built.findings)
+        return [finding.sentence for finding in self._built.findings]
 
     @property
     def notes(self) -> list[str]:
@@ -59,7 +63,13 @@ class Audit:
 
     def to_dict(self) -> dict[str, Any]:
         """Everything that --json prints, but for the workbook's path."""
-        return {"rows": self.rows, **self._built.tables, "findings": self.findings, "notes": self.notes}
+        return {
+            "verdict": self.verdict,
+            "findings": self.findings,
+            "rows": self.rows,
+            **self._built.tables,
+            "notes": self.notes,
+        }
 
     def to_excel(self, path: PathLike, force: bool = False) -> Path:
         """Write the workbook. Without `force`, only an untouched workbook of sheetaudit's is replaced."""

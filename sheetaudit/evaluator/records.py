@@ -1,11 +1,12 @@
 """The form of the evaluator's results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
 from sheetaudit.model.keys import Key
+from sheetaudit.model.tellings import Telling
 
 
 class Result(NamedTuple):
@@ -25,12 +26,16 @@ class Quote:
     record: int = 0
 
 
-@dataclass(kw_only=True)
-class Finding:
-    """A record that may be put in a sentence. Sentences are listed by level, and then with the lower ratio first."""
+def tell(
+    results: Results, telling: Telling, rows: Iterable[Mapping[str, Any] | None], attribute: str = "", step: str = ""
+) -> None:
+    """A row with something to tell has a `weight`, and any figures that only its sentence uses."""
+    results[telling.topic, attribute, step] = Result([row or {"weight": None} for row in rows], telling)
 
-    level: int | None = field(default=None, metadata={"unpublished": True})
-    sorting_ratio: Fraction | float = field(default=1, metadata={"unpublished": True})
+
+def in_steps(weight: float | Fraction, steps: int) -> int:
+    """For sorting. The odd offset keeps round figures clear of the edges, where rounding error would decide."""
+    return int(steps * weight + 0.31416)
 
 
 def unpublished(default: Any = None) -> Any:

@@ -7,12 +7,17 @@ from sheetaudit.sheets import (
     as_built,
     attribute,
     checks,
+    comparisons,
     counts,
     decisions,
     exact_test,
     findings,
     formulas,
     four_fifths,
+    gaps,
+    picture,
+    remarks,
+    strata,
     summary,
     totals,
 )
@@ -31,6 +36,7 @@ def lay_out(study: Study) -> tuple[Book, Manifest]:
         four_fifths.place(plan, first)
     else:
         _place_tables(plan)
+    _place_comparisons(plan)
     for analysis in analyses_of(study):
         analysis.sheet.place(plan)
     findings.place(plan)
@@ -56,3 +62,14 @@ def _place_tables(plan: Plan) -> None:
     totals.place(plan)
     for each in plan.study.counts.attributes:
         attribute.place(plan, each)
+
+
+def _place_comparisons(plan: Plan) -> None:
+    has_jobs = plan.study.counts.has_jobs
+    if has_jobs:
+        strata.place_counts(plan)
+    comparisons.place(plan)
+    if has_jobs:
+        picture.jobs_by_groups(plan)
+    gaps.place(plan)
+    remarks.place(plan)

@@ -18,6 +18,8 @@ def place(plan: Plan, sheet: Sheet) -> None:
     plan.check("Settings", catalog.SETTINGS)
     if plan.process.funnel:
         plan.check("Stage names", catalog.stage_names(2 if plan.open_stages else len(plan.process.stages)))
+    if plan.process.funnel and not plan.open_stages:
+        plan.check("The offer's stage", catalog.offer_is_still(plan.process.offer))
     has_open_names = plan.study.blank and len(plan.study.counts.names) == 1
     if has_open_names:
         plan.check("The groups are of one attribute", catalog.ONE_ATTRIBUTE)
@@ -55,9 +57,16 @@ def _place_stage_names(plan: Plan, sheet: Sheet) -> None:
     table = sheet.grid(len(numbers))
     stage = Field("stage", "Stage", 'TRIM(INDEX({stage_names},1,{stage_number})&"")')
     words = [word for word in catalog.UNFAVORABLE_WORDS if word not in " ".join(plan.process.stages).casefold()]
-    columns = [stage, Field("stage_number", "Number", style="index"), catalog.MISPLACED, catalog.unfavorable(words)]
+    columns = [
+        stage,
+        Field("stage_number", "Number", style="index"),
+        catalog.MISPLACED,
+        catalog.unfavorable(words),
+        catalog.IF_AN_OFFER,
+    ]
     table.add(workings(columns), {"stage_number": numbers})
     plan.book.names.links["stages"] = Link(table)
+    sheet.panel(workings(catalog.OFFER_STEP), plan.book.names)
 
 
 def _place_reserved_names(plan: Plan, sheet: Sheet) -> None:

@@ -7,8 +7,9 @@ from sheetaudit.workbook.references import Link
 
 
 def place(plan: Plan) -> None:
-    sheet = plan.add_workings("Exact test", catalog.ABOUT)
-    for number, impact in enumerate(plan.impact.values()):
-        grid = sheet.grid(impact.size, impact, header=not number)
-        impact.links["exact"] = Link(grid.add(workings(catalog.COLUMNS, catalog.WEIGHTS)))
-    sheet.frozen = (3, 1)
+    sheet = plan.workings
+    sheet.heading("Fisher's exact test")
+    sheet.line(catalog.ABOUT)
+    for number, tested in enumerate(plan.exact_tests):
+        grid = sheet.grid(tested.size, tested, header=not number)
+        tested.links["exact"] = Link(grid.add(workings(catalog.COLUMNS, catalog.WEIGHTS)))

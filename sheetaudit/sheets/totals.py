@@ -23,17 +23,21 @@ def _place_attribute(plan: Plan, attribute: Attribute) -> None:
     sheet.heading(f"Totals by {attribute.name}")
     grid = plan.totals[attribute.name] = sheet.grid(len(attribute.groups) + plan.study.decisions.spare, scope)
     grid.links["block"] = Link(source)
-    grid.cells |= {"names": source.area(label), "numbers": source.area(f"number_{label}")}
+    grid.cells["names"] = source.area(label)
     group = roll_up.GROUP.but(label=attribute.name, length=plan.book.label_length)
+    if plan.study.counts.has_grids:
+        group = group.but(formula="")
+    else:
+        grid.cells["numbers"] = source.area(f"number_{label}")
+        plan.check(f"{attribute.name}: room for every group", checks.ROOM, grid)
     columns = workings(group, (roll_up.summed(plan.measure(measure)) for measure in plan.process.measures))
-    grid.add([*columns, *workings(roll_up.NUMBER)], {"number": range(1, grid.size + 1)})
+    grid.add([*columns, *workings(roll_up.NUMBER)], {"number": range(1, grid.size + 1), "group": attribute.groups})
     grid.add_total("Recorded", columns)
     sheet.put((sheet.row, 0), NOT_RECORDED, "text")
     for measure in plan.process.measures:
         unknown = Field(f"unknown_{measure}", "", roll_up.unknown(measure), "count", is_working=True)
         sheet.place((sheet.row, grid.columns[measure]), unknown, grid)
     sheet.row += 1
-    plan.check(f"{attribute.name}: room for every group", checks.ROOM, grid)
 
 
 def _check_agreement(plan: Plan, block: Block) -> None:

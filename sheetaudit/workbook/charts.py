@@ -31,7 +31,7 @@ def _with_series(workbook: Any, chart: Chart) -> Any:
             line.add_series(data | {"line": {"color": styles.AMBER, "width": 2, "dash_type": "dash"}})
             drawn.combine(line)
         else:
-            color = styles.RED if series.role == "flagged" else styles.SERIES[number % len(styles.SERIES)]
+            color = styles.OCHRE if series.role == "flagged" else styles.SERIES[number % len(styles.SERIES)]
             look = {"fill": {"color": color}, "gap": 70, "overlap": 100 if chart.overlapping else 0}
             drawn.add_series(data | look | ({"data_labels": labels} if labeled else {}))
     return drawn

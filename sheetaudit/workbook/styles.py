@@ -3,7 +3,7 @@
 from typing import Any
 
 INK, GRAY, NAVY, RED = "#1F2933", "#5F6B76", "#24405E", "#A8271B"
-RULE, PALE, AMBER = "#D5DAE0", "#EEF1F5", "#E09A1B"
+RULE, PALE, AMBER, OCHRE = "#D5DAE0", "#EEF1F5", "#E09A1B", "#8A5A00"
 SERIES = ("#24405E", "#4F86B8", "#4F8A7B", "#8A6FA8", "#7C858E", "#B08D3C", "#9FBBD4", "#7A5C44")
 FONT = {"font_name": "Calibri", "font_size": 10, "font_color": INK, "valign": "vcenter"}
 
@@ -37,12 +37,15 @@ _WORDS: dict[str, dict[str, Any]] = {
     "note": {"text_wrap": True, "font_color": GRAY, "font_size": 9},
     "status": {"text_wrap": True, "bg_color": PALE, "indent": 1},
     "strong": {"bold": True},
+    "gray": {"font_color": GRAY},
     "head": _HEAD | {"font_color": "#FFFFFF", "bg_color": NAVY},
     "workhead": _HEAD | {"bg_color": RULE},
     "left": {"align": "left"},
     "indented": {"indent": 1},
     "row": {"bottom": 1, "bottom_color": RULE},
-    "sentence": {"text_wrap": True, "indent": 1, "bottom": 2, "bottom_color": "#FFFFFF"},
+    "verdict": {"text_wrap": True, "font_size": 12, "bold": True, "indent": 1, "left": 5, "left_color": NAVY},
+    "sentence": {"text_wrap": True, "indent": 1, "valign": "top", "bottom": 2, "bottom_color": "#FFFFFF"},
+    "centered": {"align": "center"},
     "total": {"bold": True, "bg_color": PALE},
     "link": {"font_color": "#1A5FA8", "underline": 1},
     "typed": {"num_format": "@"},
@@ -50,8 +53,9 @@ _WORDS: dict[str, dict[str, Any]] = {
 }
 
 HIGHLIGHTS: dict[str, dict[str, Any]] = {
-    "flag": {"font_color": RED, "bold": True},
-    "finding": {"bg_color": "#FBEDEA"},
+    "flag": {"font_color": OCHRE, "bold": True},
+    "alarm": {"font_color": RED, "bg_color": "#FBEDEA"},
+    "noted": {"bg_color": PALE},
     "problem": {"font_color": "#FFFFFF", "bg_color": RED, "bold": True},
     "void": {"font_color": "#A0A7AE", "font_strikeout": True},
     "quiet": {"font_color": GRAY},

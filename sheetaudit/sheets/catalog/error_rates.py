@@ -1,5 +1,6 @@
 """Error rates and calibration."""
 
+from sheetaudit.model.tellings import UNEVEN_ERRORS
 from sheetaudit.sheets.catalog.findings import Finding
 from sheetaudit.sheets.catalog.impact import NAMED
 from sheetaudit.sheets.catalog.phrases import UNDEFINED, out_of, yes_if
@@ -151,19 +152,14 @@ def _range_of(rate: str, spread: str, who: str) -> Wording:
     return [f" {who} people selected: ", if_number(spread, ends, "no two groups to compare"), "."]
 
 
-UNEVEN_ERRORS = Finding(
-    f"{{uneven}}<>{UNDEFINED}",
-    'IF({uneven}="no",0,IF({solid}="no",3,IF({groups_flagged}=0,8,6)))',
-    "IF(ISNUMBER({lowest_tpr_ratio}),{lowest_tpr_ratio},1)",
-    [
-        if_yes(
-            "uneven",
-            when("groups_flagged", {0: "Selection rates look even, but error rates do not"}, "Error rates are uneven"),
-            "No finding. Error rates",
-        ),
+def uneven_errors(is_single: bool) -> Finding:
+    """An intersection's small groups are nearly always uneven, so there it takes groups that are large enough."""
+    words = [
+        when("groups_flagged", {0: "Selection rates look even, but error rates do not"}, "Error rates are uneven"),
         ", by {attribute_name}.",
         _range_of("tpr", "equal_opportunity_difference", "Qualified"),
         _range_of("fpr", "fpr_difference", "Unqualified"),
-        when("solid", {"no": " This rests on too few people to judge."}),
-    ],
-)
+        if_yes("solid", "", " This rests on too few people to judge."),
+    ]
+    is_told = '{uneven}="yes"' if is_single else '{solid}="yes"'
+    return Finding(UNEVEN_ERRORS, is_told, '100*({solid_spread}+({solid}="yes"))', words, ENDS)

@@ -1,5 +1,6 @@
 """The funnel of everyone, and how its steps multiply for each group."""
 
+from sheetaudit.model.tellings import HIDDEN_STEP
 from sheetaudit.sheets.catalog.findings import Finding
 from sheetaudit.sheets.catalog.phrases import CHECK_COUNTS, UNDEFINED, counts_of, out_of
 from sheetaudit.workbook.fields import Field
@@ -137,20 +138,15 @@ def flagged_steps(keys: list[str]) -> Field:
     return Field("flagged_at", "Flagged at", f"MID({names},3,2000)", "piece", width=30)
 
 
-BOTTOM_LINE = Finding(
-    '{pattern}<>""',
-    'IF({too_small}="yes",1,6)',
-    "{impact_ratio}",
-    [
-        when("pattern", {"compounds": "Mild steps compound. "}, "The bottom line hides a step. "),
-        counts_of(),
-        when(
-            "pattern",
-            {"compounds": " is flagged end to end, though at no single step."},
-            " passes end to end, but is flagged at {flagged_at}.",
-        ),
-    ],
-)
+def hidden_step(keys: list[str]) -> Finding:
+    shortfalls = ",".join(f'IF({{{key}.four_fifths}}="Flag",{{{key}.expected_shortfall}},0)' for key in keys)
+    words = [
+        *("The bottom line hides a step, by {attribute_name}: ", counts_of()),
+        " passes the four-fifths check from end to end, but is flagged at {flagged_at}. A good total does not clear a step.",
+    ]
+    return Finding(HIDDEN_STEP, 'AND({pattern}="hides a step",{too_small}="no")', f"MAX({shortfalls})", words)
+
+
 ASSUMPTIONS = (
     "The counts must be the same people at every stage: one cohort followed through, not a month's activity.",
     'Without withdrawal data, "turned away" includes people who left of their own accord or are still waiting.',

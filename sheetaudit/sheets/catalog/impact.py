@@ -53,7 +53,6 @@ TOP_COUNTS = Field(
     width=14,
 )
 COUNTS_IN_WORDS = when("status", {"counted": counts_of()})
-EVIDENCE = when("evidence", {"none": "could be chance"}, "{evidence} evidence")
 CAUTIONS = [
     if_yes("one_person_flips", "; one person flips it"),
     if_yes(
@@ -62,8 +61,9 @@ CAUTIONS = [
 ]
 
 
-def reading(top: str, is_beside_counts: bool) -> Field:
-    compared = [when("four_fifths", {"Flag": "Flagged; "}, "Passes; "), EVIDENCE]
+def reading(top: str, untested: str, is_beside_counts: bool) -> Field:
+    evidence = when("evidence", {"": untested, "none": "could be chance"}, "{evidence} evidence")
+    compared = [when("four_fifths", {"Flag": "Flagged; "}, "Passes; "), evidence]
     no_ratio = if_any("top_group", "no ratio: the top group had no selection", "no group to compare with")
     words = when(
         "role",
@@ -145,15 +145,52 @@ TESTS = (
         width=9,
     ),
     Field(
-        "p_adjusted",
-        "Adjusted p",
-        "MIN(1,{p_value}*{comparisons})",
+        "p_overall",
+        "Overall p",
+        "MIN(1,{p_value}*{all_pairs})",
         "p",
-        "The p value times the number of pairs that could have been compared. The top group is picked after "
-        "looking, which makes a single p value look stronger than it is.",
-        guard=COMPARED,
+        guard=f'AND({COMPARED},{{is_compared}}="yes")',
         width=9,
     ),
+)
+_ADJUSTED_P = Field(
+    "p_adjusted",
+    "Adjusted p",
+    "MIN(1,{p_value}*{comparisons})",
+    "p",
+    "The p value times the pairs of groups in this table alone. The top group is picked after looking, which makes a "
+    "single p value look stronger than it is.",
+    guard=COMPARED,
+)
+EVIDENCE = Field(
+    "evidence",
+    "Evidence",
+    'IF(ROUND({p_overall},12)<{alpha},"strong",IF(ROUND({p_value},12)<{alpha},"some","none"))',
+    "word",
+    guard="ISNUMBER({p_overall})",
+)
+TEST = Field(
+    "test",
+    "Test used",
+    'IF({smallest_expected}<10,"exact","z")',
+    "word",
+    "Fisher's exact test where the smallest expected count is under 10, and otherwise the z test.",
+    guard=COMPARED,
+)
+SMALLEST_EXPECTED = Field(
+    "smallest_expected",
+    "Smallest expected count",
+    "MIN({applicants},{top_applicants})*{rarer_outcome}/({applicants}+{top_applicants})",
+    "amount",
+    "The smallest of the four counts that the two groups would have at the pooled rate.",
+    guard=COMPARED,
+)
+RARER_OUTCOME = Field(
+    "rarer_outcome",
+    "People with the rarer outcome",
+    "MIN({selected}+{top_selected},{applicants}+{top_applicants}-{selected}-{top_selected})",
+    "count",
+    guard=COMPARED,
 )
 
 TOO_SMALL = Field(
@@ -174,21 +211,9 @@ SET_ASIDE = Field(
     guard=NAMED,
 )
 MORE_RESULTS = (
-    Field(
-        "evidence",
-        "Evidence",
-        'IF(ROUND({p_adjusted},12)<{alpha},"strong",IF(ROUND({p_value},12)<{alpha},"some","none"))',
-        "word",
-        guard=COMPARED,
-    ),
-    Field(
-        "test",
-        "Test used",
-        'IF({smallest_expected}<10,"exact","z")',
-        "word",
-        "Fisher's exact test where the smallest expected count is under 10, and otherwise the z test.",
-        guard=COMPARED,
-    ),
+    EVIDENCE,
+    _ADJUSTED_P,
+    TEST,
     POOLED_RATE,
     EXPECTED_SHORTFALL,
     Field(
@@ -296,26 +321,12 @@ WORKINGS = (
         "The rates from which the lowest group is picked.",
         guard=COMPARED,
     ),
-    Field(
-        "smallest_expected",
-        "Smallest expected count",
-        "MIN({applicants},{top_applicants})*{rarer_outcome}/({applicants}+{top_applicants})",
-        "amount",
-        "The smallest of the four counts that the two groups would have at the pooled rate.",
-        guard=COMPARED,
-    ),
-    Field(
-        "rarer_outcome",
-        "People with the rarer outcome",
-        "MIN({selected}+{top_selected},{applicants}+{top_applicants}-{selected}-{top_selected})",
-        "count",
-        "In both groups together, the selected or the not selected, whichever are fewer.",
-        guard=COMPARED,
-    ),
+    SMALLEST_EXPECTED,
+    RARER_OUTCOME,
     Field(
         "log_margin",
         "Margin of the log ratio",
-        "NORMSINV(1-{alpha}/2)*SQRT(1/{selected}-1/{applicants}+1/{top_selected}-1/{top_applicants})",
+        "{margin}*SQRT(1/{selected}-1/{applicants}+1/{top_selected}-1/{top_applicants})",
         "ratio",
         "Half the width of the interval, on a logarithmic scale. Only where the z test applies and someone was "
         "selected.",

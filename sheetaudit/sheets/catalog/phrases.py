@@ -22,3 +22,8 @@ def out_of(part: str, base: str) -> Wording:
 def counts_of(prefix: str = "") -> Wording:
     """Women (40 of 160)"""
     return [f"{{{prefix}group}} (", out_of(f"{prefix}selected", f"{prefix}applicants"), ")"]
+
+
+def share_of(part: str, base: str, share: str) -> Wording:
+    """40 of 160 (25.0%)"""
+    return [out_of(part, base), f" ({{{share}:percent}})"]

@@ -1,0 +1,81 @@
+"""Where the gaps are, at a glance: groups by steps for Summary, and jobs by groups on a sheet of their own."""
+
+from sheetaudit.model.counts import Attribute
+from sheetaudit.model.strata import JOBS_TESTED, tested_jobs
+from sheetaudit.sheets import pooling
+from sheetaudit.sheets.catalog.comparisons import AT_A_GLANCE, HOW_TO_READ_A_PICTURE
+from sheetaudit.sheets.plan import Plan
+from sheetaudit.workbook.fields import Field
+from sheetaudit.workbook.layout import Grid, Sheet
+
+_CELL = Field("", "", style="word centered", wording=AT_A_GLANCE)
+
+
+def groups_by_steps(plan: Plan, sheet: Sheet, width: float) -> None:
+    """`width` is for all the columns after the names."""
+    singles, steps = plan.study.counts.singles, plan.compared_steps
+    for attribute in singles:
+        first = plan.rates(attribute.name, steps[0])
+        grid = sheet.grid_like(first)
+        longest = max(map(len, attribute.groups), default=0)
+        name = Field("name", attribute.name, '{group}&""', result="group", width=0, length=longest)
+        people = Field(
+            "people",
+            plan.process.people.capitalize(),
+            "{applicants}",
+            "count",
+            guard='{group}<>""',
+            result="applicants",
+            width=10,
+        )
+        grid.add([name, people])
+        for step in steps:
+            _add_step(plan, grid, attribute, step.key, max(15, (width - 11) / len(steps) - 1))
+        _highlight(grid, steps[0].key, steps[-1].key)
+
+
+def _add_step(plan: Plan, grid: Grid, attribute: Attribute, step: str, width: float) -> None:
+    compared = plan.compared[attribute.name, step]
+    area = grid.add_header(Field(step, "", style="word centered", width=width))
+    header = Field("", "", style="head centered", wording="{step_name}", length=len(plan.process.step(step).name))
+    del grid.on.values[grid.top - 1, area.left]
+    grid.on.place((grid.top - 1, area.left), header, compared)
+    _show(grid, area.left, compared)
+
+
+def _show(grid: Grid, column: int, compared: Grid) -> None:
+    """The comparisons of another table with the same rows, down one column."""
+    area = grid.area(next(name for name, at in grid.columns.items() if at == column))
+    grid.on.fill(area, _CELL, compared, f"{_CELL.style} row")
+    grid.on.book.claim(_CELL, area, compared, compared.row_keys)
+
+
+def jobs_by_groups(plan: Plan) -> None:
+    counts = plan.study.counts
+    jobs, arranged = [job.name for job in tested_jobs(counts)], pooling.strata(plan, counts.singles[0])
+    title = arranged.block.others[0]
+    about = HOW_TO_READ_A_PICTURE + ' Each job has its own benchmark. "Few" means too few people for a test.'
+    if len(arranged.jobs) > JOBS_TESTED:
+        about += f" These are the {JOBS_TESTED} largest of {len(arranged.jobs):,}; all take part in the comparisons across jobs."
+    sheet = plan.add_sheet(
+        "Jobs", f"Gaps within each {title}", about, f"Where the gaps are: each {title} by each group."
+    )
+    for step in plan.compared_steps:
+        sheet.heading(Field("", "", wording="{step_name}", length=20), plan.rates(counts.names[0], step))
+        grid = sheet.grid(len(jobs)).add(
+            [Field("job", title, width=min(max(map(len, [title, *jobs])) + 2, 40))], {"job": jobs}
+        )
+        for attribute in counts.singles:
+            for group, compared in zip(attribute.groups, plan.in_jobs[attribute.name, step.key], strict=True):
+                label = group if len(counts.singles) == 1 else f"{attribute.name}: {group}"
+                area = grid.add_header(Field(f"column{grid.width}", label, style="word centered", width=15))
+                _show(grid, area.left, compared)
+        _highlight(grid, "column1", f"column{grid.width - 1}")
+    sheet.frozen = (0, 1)
+
+
+def _highlight(grid: Grid, first: str, last: str) -> None:
+    area, cell = grid.area(first, last), f"{{{first}}}"
+    grid.on.highlight(area, f'RIGHT({cell},6)="strong"', "alarm", grid)
+    grid.on.highlight(area, f'RIGHT({cell},4)="some"', "noted", grid)
+    grid.on.highlight(area, f'OR({cell}="benchmark",RIGHT({cell},5)="(few)")', "quiet", grid)
