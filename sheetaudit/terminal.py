@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from sheetaudit.errors import plural
+from sheetaudit.model.tellings import Tone
 from sheetaudit.model.text import printable
 
 if TYPE_CHECKING:
@@ -13,22 +14,35 @@ if TYPE_CHECKING:
     from sheetaudit.verification.report import Verification
 
 _WIDTH = 110
-_MOST_ROWS, _MOST_FINDINGS, _MOST_PROBLEMS = 40, 6, 20
+_MOST_LINES, _MOST_PROBLEMS = 38, 20  # the command adds a line or two of its own
+_CLOSING = 'A flag means "look closer", and a pass proves nothing. Not legal advice.'
 
 
 def describe_audit(built: "Built") -> str:
+    """The verdict and how the file was read, always; then as much of the rest as fits on a screen."""
     source = built.study.source
     left_out = [f"Left out: {plural(number, 'row')} ({reason})." for reason, number in source.left_out.items()]
-    lines = [
-        *_tables(built.tables["impact"]),
-        built.verdict,
-        *_bullets([each.sentence for each in built.findings], _MOST_FINDINGS, "in the workbook"),
-    ]
-    lines += ["", f"{plural(source.rows_read, 'row')} read from {source.name}, {source.rows_counted:,} counted."]
-    lines += _bullets([*left_out, *(f"{topic}: {text}" for topic, text in source.notes)], 40, "on the Decisions sheet")
-    return printable(
-        "\n".join([*lines, "", 'A flag means "look closer", and a pass proves nothing. Not legal advice.'])
-    )
+    notes = [f"{topic}: {text}" for topic, text in source.notes]
+    verdict = [*textwrap.wrap(built.verdict, _WIDTH), ""]
+    reading = [f"{plural(source.rows_read, 'row')} read from {source.name}, {source.rows_counted:,} counted."]
+    reading += [*_bullets([*left_out, *notes], 40, "on the Decisions sheet"), "", _CLOSING]
+    room = _MOST_LINES - len(verdict) - len(reading)
+    findings = _findings(built, room)
+    tables = list(_tables(built.tables["impact"]))
+    if len(findings) + len(tables) > room:
+        tables = []
+    return printable("\n".join([*verdict, *findings, *tables, *reading]))
+
+
+def _findings(built: "Built", room: int) -> list[str]:
+    """A strong gap is never left out."""
+    sentences = [f"{tone}. {sentence}" for tone, sentence in built.findings]
+    strong = sum(tone is Tone.STRONG for tone, _ in built.findings)
+    for shown in range(len(sentences), min(max(strong, 1), len(sentences)) - 1, -1):
+        lines = [*_bullets(sentences, shown, "in the workbook"), *textwrap.wrap(built.flags_in_words, _WIDTH), ""]
+        if len(lines) <= room:
+            break
+    return lines
 
 
 def describe_verification(report: "Verification") -> str:
@@ -36,29 +50,24 @@ def describe_verification(report: "Verification") -> str:
     lines = [f"Checked {report.formulas:,} formulas or figures: {outcome}."]
     problems = [f"{problem.cell} ({problem.kind}): {problem.message}" for problem in report.problems]
     lines += _bullets(problems, _MOST_PROBLEMS, "with --json")
-    lines += ["Notes:", *_bullets(report.notes, _MOST_PROBLEMS, "with --json")] * bool(report.notes)
+    if report.notes:
+        lines += ["Notes:", *_bullets(report.notes, _MOST_PROBLEMS, "with --json")]
     return printable("\n".join(lines))
 
 
 def _bullets(texts: Sequence[str], most: int, where: str) -> list[str]:
-    shown = [*texts[:most], *[f"And {len(texts) - most:,} more {where}."] * (len(texts) > most)]
+    shown = list(texts[:most])
+    if len(texts) > most:
+        shown.append(f"And {len(texts) - most:,} more {where}.")
     wrapper = textwrap.TextWrapper(_WIDTH, "- ", "  ", break_on_hyphens=False, break_long_words=False)
-    return [wrapper.fill(text) for text in shown]
+    return [line for text in shown for line in wrapper.wrap(text)]
 
 
 def _tables(impact: Sequence[dict[str, Any]]) -> Iterable[str]:
-    """Past a screenful, each table shows only its top group and its lowest."""
-    for (attribute, stage), found in groupby(impact, lambda record: (record["attribute"], record["stage"])):
-        records = list(found)
-        title = f"{attribute}: {stage}"
-        if len(impact) > _MOST_ROWS and len(records) > 2:
-            rated = [record for record in records if record["pooled_rate"] is not None]
-            lowest = sorted(rated, key=lambda record: (record["set_aside"], record["rate"]))[:1]
-            title += f" (the top and lowest of {len(records)} groups)"
-            records = [record for record in records if record["group"] == record["top_group"]] + lowest
+    for (attribute, stage), records in groupby(impact, lambda record: (record["attribute"], record["stage"])):
         rows = [_row(record) for record in records]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        yield title
+        yield f"{attribute}: {stage}"
         for group, *figures, reading in rows:
             aligned = (figure.rjust(width) for figure, width in zip(figures, widths[1:], strict=False))
             yield "  ".join(["", group.ljust(widths[0]), *aligned, reading]).rstrip()

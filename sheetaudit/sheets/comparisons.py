@@ -63,14 +63,18 @@ def _about(plan: Plan) -> str:
     about = "Each group against the benchmark, which is the largest group or the one named. "
     if not counts.has_jobs:
         return about + "Comparisons with the top group follow below the printed rows."
-    about += f"Ratios and tests are like with like, so they can differ from the totals beside them. Each of the largest {JOBS_TESTED} jobs follows below the printed rows."
+    about += (
+        "Ratios and tests are like with like, so they can differ from the totals beside them. Each of the largest "
+        f"{JOBS_TESTED} jobs follows below the printed rows."
+    )
     if len(plan.study.compared_attributes) < len(counts.attributes):
         about += " An intersection whose counts are not split by job is not compared."
     return about
 
 
 def _place_benchmarks(plan: Plan) -> list[_Table]:
-    sheet, tables = plan.workings, []
+    sheet = plan.workings
+    tables: list[_Table] = []
     sheet.heading("The benchmark of each table")
     for attribute in plan.study.compared_attributes:
         *columns, job_pairs = catalog.benchmark_of_a_table(bool(plan.study.benchmark_of(attribute)), plan.open_stages)

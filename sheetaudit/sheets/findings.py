@@ -9,7 +9,7 @@ from sheetaudit.sheets.plan import Candidates, Plan
 from sheetaudit.workbook.fields import Field, say, workings
 from sheetaudit.workbook.layout import Grid, Sheet, stacked
 from sheetaudit.workbook.references import Link, Scope
-from sheetaudit.workbook.wording import counted, when
+from sheetaudit.workbook.wording import Wording, counted, when
 
 _KEYS = "{candidates.key:all}"
 _PICKED = workings(
@@ -68,7 +68,7 @@ def place_first(plan: Plan, sheet: Sheet, room: int) -> int:
     _place_list(plan, sheet, range(shown))
     sheet.line(Field("flags_in_words", "", style="note", wording=verdict.flags_in_words(plan.study), length=150))
     if shown < _most(plan):
-        beyond = {number: "" for number in range(shown + 1)}
+        beyond: dict[str | int, Wording] = dict.fromkeys(range(shown + 1), "")
         sheet.line(
             say(
                 when(

@@ -56,7 +56,10 @@ def jobs_by_groups(plan: Plan) -> None:
     title = arranged.block.others[0]
     about = HOW_TO_READ_A_PICTURE + ' Each job has its own benchmark. "Few" means too few people for a test.'
     if len(arranged.jobs) > JOBS_TESTED:
-        about += f" These are the {JOBS_TESTED} largest of {len(arranged.jobs):,}; all take part in the comparisons across jobs."
+        about += (
+            f" These are the {JOBS_TESTED} largest of {len(arranged.jobs):,}; all take part in the comparisons across "
+            "jobs."
+        )
     sheet = plan.add_sheet(
         "Jobs", f"Gaps within each {title}", about, f"Where the gaps are: each {title} by each group."
     )

@@ -48,7 +48,7 @@ def _without_later_analyses(claims: Sequence[Claim], entries: Entries) -> Result
     """An analysis that the workbook does not have must add nothing to its findings."""
     tables = {table for claim in claims for table, _, _ in _keys(claim)} | {WHOLE_STUDY[0]}
     results = {key: result for key, result in entries.results.items() if key[0] in tables}
-    findings.evaluate(entries.study, results)
+    findings.evaluate(results)
     return results
 
 

@@ -181,7 +181,7 @@ def standing(is_benchmark: str) -> list[Field]:
         _column(
             "standing", 'IF({lead}>=0,"lower","higher")', guard=COMPARED, otherwise=f'IF({is_benchmark},"benchmark","")'
         ),
-        _column("relative", "IF({lead}>=0,{ratio},1/{ratio})", guard=f'OR({{standing}}="lower",N({{ratio}})>0)'),
+        _column("relative", "IF({lead}>=0,{ratio},1/{ratio})", guard='OR({standing}="lower",N({ratio})>0)'),
     ]
 
 
@@ -249,5 +249,6 @@ AT_A_GLANCE: Wording = when(
 )
 HOW_TO_READ_A_PICTURE = (
     "Each figure is the group's rate ÷ that of the benchmark, which is the largest group or the one named. 1.00 is "
-    'equal. "Strong" and "some" are the evidence that the gap is more than chance; with neither word, it could be chance.'
+    'equal. "Strong" and "some" are the evidence that the gap is more than chance; with neither word, it could '
+    "be chance."
 )

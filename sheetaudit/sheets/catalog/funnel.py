@@ -142,7 +142,8 @@ def hidden_step(keys: list[str]) -> Finding:
     shortfalls = ",".join(f'IF({{{key}.four_fifths}}="Flag",{{{key}.expected_shortfall}},0)' for key in keys)
     words = [
         *("The bottom line hides a step, by {attribute_name}: ", counts_of()),
-        " passes the four-fifths check from end to end, but is flagged at {flagged_at}. A good total does not clear a step.",
+        " passes the four-fifths check from end to end, but is flagged at {flagged_at}. A good total does not "
+        "clear a step.",
     ]
     return Finding(HIDDEN_STEP, 'AND({pattern}="hides a step",{too_small}="no")', f"MAX({shortfalls})", words)
 

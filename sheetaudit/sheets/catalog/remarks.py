@@ -22,7 +22,8 @@ def chance_flag(study: Study, step: Step) -> Finding:
         verdict.opening(study, "attribute_name"),
         *(share_of("selected", "applicants", "rate"), f" {{group}} {people} {verb}, against "),
         *(share_of("top_selected", "top_applicants", "top_rate"), f" {{top_group}} {people}. "),
-        "The ratio of {impact_ratio:ratio} is a four-fifths flag, but with these numbers it could be chance (p {p_value:p}).",
+        "The ratio of {impact_ratio:ratio} is a four-fifths flag, but with these numbers it could be chance (p "
+        "{p_value:p}).",
     ]
     is_told += ',{is_compared}="yes")' if study.blank else ")"
     return Finding(tellings.CHANCE_FLAGS, is_told, "{expected_shortfall}", words)

@@ -159,7 +159,8 @@ def gaps_in_words(study: Study) -> list[Finding]:
         ("is_under_the_line", yes_if("{ratio}<{threshold}"), "word"),
     ]
     fields = [
-        Field(name, name.replace("_", " ").capitalize(), *rest, guard="ISNUMBER({weight})") for name, *rest in figures
+        Field(name, name.replace("_", " ").capitalize(), formula, style, guard="ISNUMBER({weight})")
+        for name, formula, style in figures
     ]
     pairs = when("all_pairs", {1: ""}, ", even allowing for all {all_pairs:whole} pairs of groups")
     strong = [_size(study), " Chance is a poor explanation", pairs, " (p {p_value:p})."]
