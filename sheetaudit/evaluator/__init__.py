@@ -29,5 +29,6 @@ def _of_the_study(study: Study) -> dict[str, object]:
         "people": int(sum(row.counts[at] for row in first.rows for at in entered)),
         "rows_read": study.source.rows_read,
         "strata_name": next((" and ".join(block.others) for block in study.counts.blocks_of(STRATA)), ""),
+        "job_name": next((block.others[0] for block in study.counts.blocks_of(STRATA)), ""),
         "problems": 0,
     }

@@ -77,8 +77,9 @@ def _multiply(process: Process, attribute: Attribute, results: Results) -> None:
         if record.product is not None and fixed is not None:
             record.withdrawal_factor = _stayed(steps, overall, at) / _stayed(steps, overall, fixed)
         multiplied.append(record)
-        is_told = record.pattern == "hides a step" and not each.too_small
-        hidden.append({"weight": max(row.expected_shortfall for row in flagged.values())} if is_told else None)
+        decided = [rows[at].expected_shortfall for rows in steps[: process.offer] if rows[at].four_fifths == "Flag"]
+        is_told = decided and record.pattern == "hides a step" and not each.too_small
+        hidden.append({"weight": max(decided)} if is_told else None)
     results["multiplied", name, ""] = Result(multiplied)
     if len(attribute.parts) == 1:
         tell(results, HIDDEN_STEP, hidden, name)

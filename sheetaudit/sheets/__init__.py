@@ -50,7 +50,7 @@ def lay_out(study: Study) -> tuple[Book, Manifest]:
     built = book.add_sheet(RECORD_SHEET, workings=True)
     as_built.place(plan, built)
     checks.place(plan, book.add_sheet("Checks", workings=True))
-    book.sheets.sort(key=lambda sheet: (sheet.workings, sheet is built))
+    book.sheets.sort(key=lambda sheet: (sheet.workings, sheet is built, sheet is described, sheet.name == "Strata"))
     book.resolve()
     formulas.place(book, described)
     decisions.bookmark_sheets(book)

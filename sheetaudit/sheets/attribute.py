@@ -58,6 +58,9 @@ def _place_step(plan: Plan, sheet: Sheet, attribute: Attribute, step: Step) -> N
 
 def _counts(plan: Plan, attribute: Attribute, step: Step) -> list[Field]:
     group, applicants, selected = impact_table.count_columns(plan, attribute.name, step)
+    if len(plan.process.steps) > 1:  # with no lines under the table, whose labels need room
+        longest = max(map(len, [attribute.name, *attribute.groups]))
+        group = group.but(width=min(max(24, 0.5 * longest + 4), group.width))
     return [
         group.but(formula="{totals.group}", guard='{step_name}<>""' if plan.open_stages else ""),
         applicants.but(formula=checks.base_of(step, "totals."), guard=NAMED),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sheetaudit.model.counts import Attribute
+from sheetaudit.model.counts import STRATA, Attribute
 from sheetaudit.model.keys import BENCHMARK, JOBS, REST, TOP
 from sheetaudit.model.process import Step
 from sheetaudit.model.strata import JOBS_TESTED
@@ -11,11 +11,13 @@ from sheetaudit.model.tellings import ALL_OTHERS
 from sheetaudit.sheets import pooling
 from sheetaudit.sheets.catalog import comparisons as catalog
 from sheetaudit.sheets.catalog.comparisons import Side
+from sheetaudit.sheets.catalog.phrases import IS_THE_BENCHMARK
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.fields import Field, workings
 from sheetaudit.workbook.layout import Grid, Sheet, Value, stacked
 from sheetaudit.workbook.references import Link, Scope
 
+_ROWS_ON_TWO_PAGES = 90
 _OWN = Side("{table.group}", "{table.applicants}", "{table.selected}")
 _BENCHMARK = Side("{bench.name:first}", "{bench.size:first}", "{bench.chosen:first}")
 _REST = Side(
@@ -49,6 +51,8 @@ def place(plan: Plan) -> None:
             rows.against_the_top(table)
         elif len(table.attribute.parts) == 1:
             rows.job_by_job(table)
+    if plan.study.counts.has_jobs and sheet.row < _ROWS_ON_TWO_PAGES:
+        sheet.printed_rows = sheet.row
     everything = stacked(rows.grids)
     plan.book.names.links["all"] = Link(everything)
     shown = everything.area(next(iter(everything.columns)), "evidence")
@@ -65,7 +69,7 @@ def _about(plan: Plan) -> str:
         return about + "Comparisons with the top group follow below the printed rows."
     about += (
         "Ratios and tests are like with like, so they can differ from the totals beside them. Each of the largest "
-        f"{JOBS_TESTED} jobs follows below the printed rows."
+        f"{JOBS_TESTED} jobs follows."
     )
     if len(plan.study.compared_attributes) < len(counts.attributes):
         about += " An intersection whose counts are not split by job is not compared."
@@ -90,6 +94,8 @@ def _place_benchmarks(plan: Plan) -> list[_Table]:
 
 def _place_tallies(plan: Plan) -> None:
     sheet, attributes = plan.workings, plan.study.compared_attributes
+    for block in plan.study.counts.blocks_of(STRATA)[:1]:
+        sheet.panel(workings(Field("job_name", "Jobs", style="piece")), plan.book.names, {"job_name": block.others[0]})
     sheet.heading("Over all comparisons")
     about = "The pairs of groups in all the tables tested, within jobs too."
     pairs = Field("all_pairs", "Pairs tested", "SUM({tables.pairs..job_pairs:all})", "count", about)
@@ -191,6 +197,8 @@ class _Rows:
         parts = [plan.study.counts.names.index(part) + 1 for part in table.attribute.parts]
         given = {item.name: item for item in (*fields, *catalog.EVIDENCE, *catalog.sort_keys(parts))}
         given["group"] = given["group"].but(otherwise=unless_compared)
+        if "standing" in given:
+            given["other"] = given["other"].but(otherwise=f'IF({{standing}}="benchmark","{IS_THE_BENCHMARK}","")')
         given["stage"] = catalog.COLUMNS["stage"].but(
             formula="{step_name}", guard='{table.group}<>""' if grid.named_by else ""
         )
@@ -211,7 +219,12 @@ class _Rows:
     def _fitted(self, item: Field, table: _Table) -> Field:
         process = self._plan.process
         if item.name in ("group", "other"):
-            return item.but(length=max(map(len, [ALL_OTHERS, *table.attribute.groups])) + 2)
+            longest = max(map(len, [ALL_OTHERS, *table.attribute.groups]))
+            return item.but(length=longest, width=min(max(22, 0.84 * longest + 2), 44))
+        if item.name == "attribute":
+            return item.but(
+                width=min(max(10, 0.8 * len(table.attribute.name) + 4), 30), length=len(table.attribute.name)
+            )
         if item.name.endswith("selected") and len(process.steps) == 1 and not process.funnel:
             return item.but(label=process.favorable)
         return item

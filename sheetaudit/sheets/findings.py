@@ -65,8 +65,8 @@ def place_verdict(plan: Plan, sheet: Sheet, *, is_first: bool = True) -> None:
 def place_first(plan: Plan, sheet: Sheet, room: int) -> int:
     """As many as there is room for on the page, and how many that is."""
     shown = min(room, _most(plan))
-    _place_list(plan, sheet, range(shown))
     sheet.line(Field("flags_in_words", "", style="note", wording=verdict.flags_in_words(plan.study), length=150))
+    _place_list(plan, sheet, range(shown))
     if shown < _most(plan):
         beyond: dict[str | int, Wording] = dict.fromkeys(range(shown + 1), "")
         sheet.line(
@@ -101,7 +101,7 @@ def _place_list(plan: Plan, sheet: Sheet, places: range) -> None:
         tone = Field(
             "tone", "", f"INDEX({{told.tone:all}},{position})", "strong", guard=f"{{findings}}>{place}", width=0
         )
-        length = 270 + 2 * plan.book.label_length
+        length = 280 + plan.book.label_length
         row.add(
             [
                 tone,

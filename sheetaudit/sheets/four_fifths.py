@@ -49,7 +49,8 @@ def place(plan: Plan, sheet: Sheet) -> None:
     impact_table.place_headline(plan, table, step, threshold, beside=impact_table.KEY_COLUMNS - 1)
     book.names.cells["threshold"] = table.cells["threshold"]
     table.defined["threshold"] = book.names.defined["threshold"]
-    sheet.frozen, sheet.one_page = (table.top, 1), len(rows) <= 8
+    sheet.frozen, sheet.one_page = (table.top, 1), len(rows) <= 20
+    sheet.portrait = sheet.one_page
 
     sheet.row += 1
     unknown = next((row for row in block.rows if row.labels == (NOT_RECORDED,)), Row((NOT_RECORDED,), (0, 0)))

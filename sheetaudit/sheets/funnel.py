@@ -80,4 +80,5 @@ def _place_products(plan: Plan, sheet: Sheet, attribute: Attribute) -> None:
     grid.add([catalog.flagged_steps(keys), *(workings(catalog.stayed(keys)) if withdrawals else ())])
     impact_table.highlight_flags(grid, "overall")
     if len(attribute.parts) == 1:
-        plan.tell(catalog.hidden_step(keys), grid, attribute.name)
+        decided = keys if plan.open_stages else keys[: plan.process.offer]
+        plan.tell(catalog.hidden_step(decided, plan.open_stages), grid, attribute.name)

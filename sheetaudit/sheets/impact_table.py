@@ -140,7 +140,7 @@ def _is_compared(plan: Plan, step: Step) -> Field:
 
 def _untested(plan: Plan) -> str:
     """Why a table's own test is not the evidence."""
-    return "all jobs together: see Comparisons" if plan.study.counts.has_jobs else "may be the candidates' choice"
+    return "all jobs together: see Comparisons" if plan.study.counts.has_jobs else "includes choices after the offer"
 
 
 def highlight_flags(grid: Grid, column: str) -> None:

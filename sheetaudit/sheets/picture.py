@@ -1,8 +1,9 @@
 """Where the gaps are, at a glance: groups by steps for Summary, and jobs by groups on a sheet of their own."""
 
 from sheetaudit.model.counts import Attribute
+from sheetaudit.model.process import Step
 from sheetaudit.model.strata import JOBS_TESTED, tested_jobs
-from sheetaudit.sheets import pooling
+from sheetaudit.sheets import impact_table, pooling
 from sheetaudit.sheets.catalog.comparisons import AT_A_GLANCE, HOW_TO_READ_A_PICTURE
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.fields import Field
@@ -29,15 +30,32 @@ def groups_by_steps(plan: Plan, sheet: Sheet, width: float) -> None:
             width=10,
         )
         grid.add([name, people])
+        if len(steps) == 1:
+            grid.add(_with_the_rate(plan, steps[0]))
+        left = width - 11 * (grid.width - 1)
         for step in steps:
-            _add_step(plan, grid, attribute, step.key, max(15, (width - 11) / len(steps) - 1))
+            _add_step(plan, grid, attribute, step.key, max(15, left / len(steps) - 1))
         _highlight(grid, steps[0].key, steps[-1].key)
+
+
+def _with_the_rate(plan: Plan, step: Step) -> list[Field]:
+    passed = impact_table.count_columns(plan, "", step)[-1].label
+    return [
+        Field("passed", passed, "{selected}", "count", guard='{group}<>""', result="selected", width=10),
+        Field("passed_share", "Rate", "{rate}", "percent", result="rate", width=10),
+    ]
 
 
 def _add_step(plan: Plan, grid: Grid, attribute: Attribute, step: str, width: float) -> None:
     compared = plan.compared[attribute.name, step]
     area = grid.add_header(Field(step, "", style="word centered", width=width))
-    header = Field("", "", style="head centered", wording="{step_name}", length=len(plan.process.step(step).name))
+    header = Field(
+        "",
+        "",
+        style="head centered",
+        wording="{step_name}" if len(plan.compared_steps) > 1 else "Against the benchmark",
+        length=len(plan.process.step(step).name),
+    )
     del grid.on.values[grid.top - 1, area.left]
     grid.on.place((grid.top - 1, area.left), header, compared)
     _show(grid, area.left, compared)
@@ -63,15 +81,16 @@ def jobs_by_groups(plan: Plan) -> None:
     sheet = plan.add_sheet(
         "Jobs", f"Gaps within each {title}", about, f"Where the gaps are: each {title} by each group."
     )
+    width = max(15, 70 // sum(len(attribute.groups) for attribute in counts.singles))
     for step in plan.compared_steps:
         sheet.heading(Field("", "", wording="{step_name}", length=20), plan.rates(counts.names[0], step))
         grid = sheet.grid(len(jobs)).add(
-            [Field("job", title, width=min(max(map(len, [title, *jobs])) + 2, 40))], {"job": jobs}
+            [Field("job", title, width=min(max(18, *map(len, [title, *jobs])) + 2, 40))], {"job": jobs}
         )
         for attribute in counts.singles:
             for group, compared in zip(attribute.groups, plan.in_jobs[attribute.name, step.key], strict=True):
                 label = group if len(counts.singles) == 1 else f"{attribute.name}: {group}"
-                area = grid.add_header(Field(f"column{grid.width}", label, style="word centered", width=15))
+                area = grid.add_header(Field(f"column{grid.width}", label, style="word centered", width=width))
                 _show(grid, area.left, compared)
         _highlight(grid, "column1", f"column{grid.width - 1}")
     sheet.frozen = (0, 1)

@@ -10,7 +10,7 @@ from sheetaudit.workbook.layout import Sheet
 from sheetaudit.workbook.references import Area, Link, Scope
 from sheetaudit.workbook.wording import Wording, when
 
-_NAMES_WIDTH, _FIGURES_WIDTH = 27, 86
+_NAMES_WIDTH, _FIGURES_WIDTH = 38, 104
 _MOST_GROUPS_ON_A_PAGE = 30
 
 
@@ -23,9 +23,15 @@ def place(plan: Plan, sheet: Sheet) -> None:
     sheet.heading("Findings")
     shown = findings.place_first(plan, sheet, room=8 if len(plan.impact) > 1 else 5)
     sheet.heading("Where the gaps are")
-    within = " Ratios are like with like, within each {strata_name}." if plan.study.counts.has_jobs else ""
+    within = (
+        " Ratios are like with like, within each {strata_name}; the Jobs sheet shows gaps in single jobs."
+        if plan.study.counts.has_jobs
+        else ""
+    )
     sheet.line(
-        say(HOW_TO_READ_A_PICTURE + within, length=len(HOW_TO_READ_A_PICTURE) + 60) if within else HOW_TO_READ_A_PICTURE
+        say(HOW_TO_READ_A_PICTURE + within, length=len(HOW_TO_READ_A_PICTURE) + 110)
+        if within
+        else HOW_TO_READ_A_PICTURE
     )
     picture.groups_by_steps(plan, sheet, _FIGURES_WIDTH)
     sheet.row += 1

@@ -12,7 +12,7 @@ from sheetaudit.workbook.references import Area, Key, Run, Scope, resolve
 
 Value = str | float | None
 CHART_ROWS = 16
-_HEADER_SIDES = {"text": " left", "piece": " left", "small": " left indented"}
+_HEADER_SIDES = {"text": ["left"], "piece": ["left"], "small": ["left", "indented"]}
 
 
 class Series(NamedTuple):
@@ -210,9 +210,7 @@ class Grid(Scope):
         width = max(item.width, len(item.label) * 0.62 if item.is_working else 0)
         self.on.widths[column] = max(width + 1, self.on.widths.get(column, 0))  # 1 for a gap
         if self.header:
-            style = ("workhead" if item.is_working else "head") + (
-                " centered" if "centered" in item.style else _HEADER_SIDES.get(item.style.split()[0], "")
-            )
+            style = ("workhead" if item.is_working else "head") + (_header_side(item.style))
             self.on.label((self.top - 1, column), item, style, self)
         return Area(self.sheet, self.top, column, self.size)
 
@@ -287,6 +285,11 @@ class Book:
                 sheet.runs.append(resolve(*pending))
                 sheet.formulas |= sheet.runs[-1].formulas()
             sheet.pending.clear()
+
+
+def _header_side(style: str) -> str:
+    kind, *rest = style.split()
+    return " ".join(["", *_HEADER_SIDES.get(kind, ()), *(word for word in rest if word in ("centered", "indented"))])
 
 
 def _cut(text: str, length: int) -> str:

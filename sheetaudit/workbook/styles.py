@@ -44,7 +44,7 @@ _WORDS: dict[str, dict[str, Any]] = {
     "indented": {"indent": 1},
     "row": {"bottom": 1, "bottom_color": RULE},
     "verdict": {"text_wrap": True, "font_size": 12, "bold": True, "indent": 1, "left": 5, "left_color": NAVY},
-    "sentence": {"text_wrap": True, "indent": 1, "valign": "top", "bottom": 2, "bottom_color": "#FFFFFF"},
+    "sentence": {"text_wrap": True, "indent": 1, "bottom": 2, "bottom_color": "#FFFFFF"},
     "centered": {"align": "center"},
     "total": {"bold": True, "bg_color": PALE},
     "link": {"font_color": "#1A5FA8", "underline": 1},

@@ -244,7 +244,11 @@ AT_A_GLANCE: Wording = when(
     {"": "", "benchmark": "benchmark"},
     [
         if_number("relative", "{relative:hundredths}", "above zero"),
-        when("evidence", {"none": if_number("p_value", "", " (few)")}, " {standing}: {evidence}"),
+        when(
+            "evidence",
+            {"none": if_number("p_value", "", " (few)")},
+            when("standing", {"lower": " ▼ {evidence}"}, " ▲ {evidence}"),
+        ),
     ],
 )
 HOW_TO_READ_A_PICTURE = (

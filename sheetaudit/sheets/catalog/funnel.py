@@ -138,14 +138,23 @@ def flagged_steps(keys: list[str]) -> Field:
     return Field("flagged_at", "Flagged at", f"MID({names},3,2000)", "piece", width=30)
 
 
-def hidden_step(keys: list[str]) -> Finding:
-    shortfalls = ",".join(f'IF({{{key}.four_fifths}}="Flag",{{{key}.expected_shortfall}},0)' for key in keys)
+def hidden_step(keys: list[str], may_be_skipped: bool) -> Finding:
+    """`keys` are the steps up to the offer, or all where that is still to be typed."""
+    flagged = [f'{{{key}.four_fifths}}="Flag"' for key in keys]
+    if may_be_skipped:
+        flagged = [f'AND({each},{{{key}.is_compared}}="yes")' for each, key in zip(flagged, keys, strict=True)]
+    shortfalls = ",".join(f"IF({each},{{{key}.expected_shortfall}},0)" for each, key in zip(flagged, keys, strict=True))
     words = [
         *("The bottom line hides a step, by {attribute_name}: ", counts_of()),
         " passes the four-fifths check from end to end, but is flagged at {flagged_at}. A good total does not "
         "clear a step.",
     ]
-    return Finding(HIDDEN_STEP, 'AND({pattern}="hides a step",{too_small}="no")', f"MAX({shortfalls})", words)
+    return Finding(
+        HIDDEN_STEP,
+        f'AND({{pattern}}="hides a step",{{too_small}}="no",OR({",".join(flagged)}))',
+        f"MAX({shortfalls})",
+        words,
+    )
 
 
 ASSUMPTIONS = (

@@ -71,7 +71,7 @@ def reading(top: str, untested: str, is_beside_counts: bool) -> Field:
         [when("role", {"top": top}, compared), CAUTIONS],
     )
     about = "The flag, the evidence and the size of the groups, in words."
-    item = Field("reading", "Reading", style="small", meaning=about, wording=words, width=44, length=80)
+    item = Field("reading", "Reading", style="small", meaning=about, wording=words, width=38, length=80)
     return item.but(guard='{row_check}=""', otherwise="{row_check}") if is_beside_counts else item
 
 
@@ -127,13 +127,6 @@ _INTERVAL = Field("", "", style="ratio", guard="ISNUMBER({log_margin})")
 RATIOS = (RATE, IMPACT_RATIO, FOUR_FIFTHS, TOP_COUNTS)
 TESTS = (
     EXTRA_NEEDED,
-    _ONE_PERSON,
-    _ONE_PERSON.but(
-        name="ratio_one_fewer",
-        label="Ratio with one fewer",
-        formula="MAX({selected}-1,0)/{applicants}/{top_rate}",
-        meaning="The ratio if one fewer were selected, with the top rate held.",
-    ),
     _Z,
     Field(
         "p_value",
@@ -214,6 +207,13 @@ MORE_RESULTS = (
     EVIDENCE,
     _ADJUSTED_P,
     TEST,
+    _ONE_PERSON,
+    _ONE_PERSON.but(
+        name="ratio_one_fewer",
+        label="Ratio with one fewer",
+        formula="MAX({selected}-1,0)/{applicants}/{top_rate}",
+        meaning="The ratio if one fewer were selected, with the top rate held.",
+    ),
     POOLED_RATE,
     EXPECTED_SHORTFALL,
     Field(

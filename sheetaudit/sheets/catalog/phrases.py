@@ -4,9 +4,10 @@ from sheetaudit.workbook.wording import Wording
 
 UNDEFINED = '"undefined"'
 CHECK_COUNTS = '"check counts"'
+IS_THE_BENCHMARK = "is the benchmark"
 # What may stand where there is no figure.
 UNDEFINED_WORDS = (
-    *("", "undefined", "no applicants", "nobody", "too few", "not tested"),
+    *("", "undefined", "no applicants", "nobody", "too few", "not tested", IS_THE_BENCHMARK),
     *("nobody qualified", "none unqualified", "nobody selected"),
 )
 

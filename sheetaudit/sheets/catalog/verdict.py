@@ -24,7 +24,7 @@ def who(study: Study, name: str) -> Wording:
 def _where(study: Study, prefix: str) -> Wording:
     """Such as: at Screened, in Operatives"""
     step = when(f"{prefix}step_code", {0: f", {{{prefix}step_name}}"}, f" at {{{prefix}step_name}}")
-    job = if_any(f"{prefix}stratum", f" in {{{prefix}stratum}}")
+    job = if_any(f"{prefix}stratum", f" in {{job_name}} {{{prefix}stratum}}")
     return [job if study.counts.has_jobs else "", step if len(study.counts.process.steps) > 1 else ""]
 
 
@@ -85,7 +85,7 @@ def flags_in_words(study: Study) -> Wording:
     where = (
         "the sheets for each attribute"
         if len(study.counts.process.steps) > 1 or len(study.counts.attributes) > 1
-        else "its table"
+        else "the table of rates"
     )
     totals = " Flags are of all jobs together." if study.counts.has_jobs else ""
     flags = [
@@ -144,7 +144,7 @@ def _size(study: Study) -> Wording:
         ),
         " the {threshold:setting} line.",
     ]
-    job = if_any("stratum", "{stratum}, ", "Jobs combined, ") if has_jobs else ""
+    job = if_any("stratum", "{job_name} {stratum}, ", "Jobs combined, ") if has_jobs else ""
     return [opening(study, "attribute", job), who(study, "group"), _if_loss(study, "step_code", unfavorable, favorable)]
 
 
