@@ -14,12 +14,13 @@ from sheetaudit.model import limits
 from sheetaudit.model.counts import CROSS, GROUPS, NOT_RECORDED, STRATA, Block, BlockKind, Counts, Row, summed
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.process import Process
+from sheetaudit.model.strata import JOBS_TESTED
 from sheetaudit.model.study import Note, Source, SourceFile, Study
 from sheetaudit.model.text import fold, words
 
 
 class LabeledCounts(NamedTuple):
-    labels: Mapping[str, str]  # by attribute, and by the strata's column
+    labels: Mapping[str, str]  # by attribute, and by the strata's columns
     counts: tuple[float, ...]
 
 
@@ -39,19 +40,21 @@ class Tallies:
     rows_read: int
     left_out: dict[str, int]
     notes: list[Note]
-    by: str | None = None
+    by: tuple[str, ...] = ()
     separate: bool = False
     orders: dict[str, list[str]] = field(default_factory=dict)  # for people; counts keep the order they are listed in
     grids: dict[BlockKind, GridCounts] = field(default_factory=dict)
 
 
 _LEAST_FORMULAS_A_ROW = 20  # of strata; enough to refuse a hopeless grid before it is made
+_MOST_FORMULAS_A_STRATUM, _MOST_FORMULAS_A_GROUP = 30, 400  # for each group at each step, with room to spare
+_MOST_CROSSED = 2_000  # strata times the groups of an intersection, in one block
 
 
 def assemble(tallies: Tallies, files: Sequence[SourceFile]) -> Study:
     source = Source(tuple(files), tallies.rows_read, tallies.left_out, tuple(dict.fromkeys(tallies.notes)))
     name = source.name
-    if not tallies.rows:
+    if not tallies.rows or not source.rows_counted:
         reasons = "; ".join(f"{number:,} for {reason}" for reason, number in tallies.left_out.items())
         raise InputError(
             f"Every row of {name} was left out: {reasons}." if reasons else f"{name} has a header but no rows."
@@ -100,12 +103,31 @@ def _needed(tallies: Tallies) -> list[_Wanted]:
     pairs = _pairs(tallies)
     needed = list(map(_Wanted, pairs))
     if by:
-        needed += [_Wanted((by, name), STRATA, (by,)) for name in names]
+        crossed = _crossed_in_strata(tallies, pairs)
+        needed[: bool(crossed)] = [_Wanted((*by, *crossed), STRATA, by)] if crossed else []
+        needed += [_Wanted((*by, name), STRATA, by) for name in names if name not in crossed]
     else:
         needed += [_Wanted((name,)) for name in names if not any(name in pair for pair in pairs)]
     for kind, grid in tallies.grids.items():
         needed += [_Wanted((name, grid.key), kind, (grid.key,)) for name in names]
     return needed
+
+
+def _crossed_in_strata(tallies: Tallies, pairs: Sequence[tuple[str, ...]]) -> tuple[str, ...]:
+    """The first pair, if one block can hold it for every stratum."""
+    if not pairs:
+        return ()
+    named = sum(NOT_RECORDED not in labels for labels in _groups(tallies, pairs[0]))
+    return pairs[0] if len(_strata(tallies)) * named <= _MOST_CROSSED else ()
+
+
+def estimated_formulas(tallies: Tallies, strata: int) -> int:
+    """On the high side."""
+    groups = sum(len(_axis(tallies, name)) + 1 for name in tallies.names)
+    crossed = sum(len(_groups(tallies, pair)) + 1 for pair in _pairs(tallies))
+    pooled = strata * groups + min(strata * crossed, 2 * _MOST_CROSSED) + min(strata, JOBS_TESTED) * groups
+    steps = len(tallies.process.steps_and_to_offer)
+    return steps * (pooled * _MOST_FORMULAS_A_STRATUM + (groups + crossed) * _MOST_FORMULAS_A_GROUP)
 
 
 def _pairs(tallies: Tallies) -> list[tuple[str, ...]]:
@@ -125,8 +147,49 @@ def _block(tallies: Tallies, wanted: _Wanted) -> Block:
     rows = tallies.grids[kind].rows if kind in tallies.grids else tallies.rows
     sums = summed(Row(tuple(labels[key] for key in keys), counts) for labels, counts in rows if keys[0] in labels)
     zeros = (0,) * len(next(iter(sums.values())))
-    listed_rows = _combinations(tallies, wanted, sums) if others or tallies.orders else list(sums)
+    if kind is STRATA:
+        listed_rows = _grid(tallies, keys[len(others) :])
+    else:
+        listed_rows = _combinations(tallies, wanted, sums) if others or tallies.orders else list(sums)
     return Block(keys, tuple(Row(row, _storable(kind, sums.get(row, zeros))) for row in listed_rows), kind, others)
+
+
+def _axis(tallies: Tallies, key: str) -> list[str]:
+    return tallies.orders.get(key) or list(dict.fromkeys(row.labels[key] for row in tallies.rows))
+
+
+def _occurring(tallies: Tallies, keys: Sequence[str]) -> list[tuple[str, ...]]:
+    return list(dict.fromkeys(tuple(map(row.labels.__getitem__, keys)) for row in tallies.rows))
+
+
+def _groups(tallies: Tallies, keys: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """The rows of each stratum."""
+    if len(keys) == 1:
+        return [(label,) for label in sorted(_axis(tallies, keys[0]), key=NOT_RECORDED.__eq__)]
+    present = _occurring(tallies, keys)
+    return _combinations(tallies, _Wanted(keys), present) if tallies.orders else present
+
+
+def _strata(tallies: Tallies) -> list[tuple[str, ...]]:
+    """Those that occur, with each job's together."""
+    places = [{label: at for at, label in enumerate(_axis(tallies, key))} for key in tallies.by]
+    return sorted(
+        _occurring(tallies, tallies.by),
+        key=lambda labels: [place[label] for place, label in zip(places, labels, strict=True)],
+    )
+
+
+def _grid(tallies: Tallies, attributes: tuple[str, ...]) -> list[tuple[str, ...]]:
+    strata, groups = _strata(tallies), _groups(tallies, attributes)
+    if len(strata) > limits.STRATA:
+        raise too_many_strata(" and ".join(tallies.by), len(strata))
+    _within_limit(CROSS.join(attributes), sum(NOT_RECORDED not in labels for labels in groups))
+    if len(strata) * len(groups) * _LEAST_FORMULAS_A_ROW > limits.FORMULAS:
+        raise InputError(
+            f"{len(strata):,} strata by {len(groups)} groups would pass the limit of {limits.FORMULAS:,} "
+            "formulas. Choose a broader column for --by, or audit one part at a time with --only."
+        )
+    return [stratum + group for stratum in strata for group in groups]
 
 
 def _storable(kind: BlockKind, counts: tuple[float, ...]) -> tuple[float, ...]:
@@ -146,11 +209,7 @@ def _storable(kind: BlockKind, counts: tuple[float, ...]) -> tuple[float, ...]:
 def _combinations(tallies: Tallies, wanted: _Wanted, present: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
     """Every one, so that there is a cell to type next quarter's count in."""
     keys, kind, _ = wanted
-    axes = [tallies.orders.get(key) or list(dict.fromkeys(row.labels[key] for row in tallies.rows)) for key in keys]
-    named = [[label for label in axis if label != NOT_RECORDED] for axis in axes]
-    if kind is STRATA:
-        _refuse_a_hopeless_grid(keys, axes)
-        return list(product(axes[0], sorted(axes[1], key=NOT_RECORDED.__eq__)))
+    named = [[label for label in _axis(tallies, key) if label != NOT_RECORDED] for key in keys]
     if kind is not GROUPS:
         return list(product(*named))
     is_small = len(named[0]) * len(named[-1]) + tallies.decisions.spare <= limits.GROUPS
@@ -159,17 +218,6 @@ def _combinations(tallies: Tallies, wanted: _Wanted, present: Iterable[tuple[str
     return sorted(
         rows, key=lambda row: (NOT_RECORDED in row, [place[label] for place, label in zip(places, row, strict=True)])
     )
-
-
-def _refuse_a_hopeless_grid(keys: Sequence[str], axes: Sequence[Sequence[str]]) -> None:
-    if len(axes[0]) > limits.STRATA:
-        raise too_many_strata(keys[0], len(axes[0]))
-    _within_limit(keys[1], len(axes[1]) - 1)
-    if len(axes[0]) * len(axes[1]) * _LEAST_FORMULAS_A_ROW > limits.FORMULAS:
-        raise InputError(
-            f"{len(axes[0]):,} strata by {len(axes[1])} groups would pass the limit of {limits.FORMULAS:,} "
-            "formulas. Choose a broader column for --by, or audit one part at a time with --only."
-        )
 
 
 def too_many_strata(by: str, number: int) -> InputError:

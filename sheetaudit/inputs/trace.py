@@ -15,8 +15,11 @@ class Trace:
         titles = ["File", "Line", *names, "Counted as", "Left out because", *map(process.title, process.measures)]
         self._writer.writerow(map(as_text, titles))
 
-    def counted(self, labels: Mapping[str, str], counts: Sequence[float], counted_as: str) -> list[str | float]:
-        return [*(as_text(labels.get(name, "")) for name in self._names), as_text(counted_as), "", *counts]
+    def counted(
+        self, labels: Mapping[str, str], counts: Sequence[float], counted_as: str, reason: str = ""
+    ) -> list[str | float]:
+        """With a `reason`, the row is on the Counts sheet but in no rate."""
+        return [*(as_text(labels.get(name, "")) for name in self._names), as_text(counted_as), reason, *counts]
 
     def left_out(self, reason: str) -> list[str | float]:
         return [*("" for _ in self._names), "", as_text(reason), *(0 for _ in self._process.measures)]

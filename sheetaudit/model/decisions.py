@@ -35,6 +35,13 @@ def _sequence(value: Any) -> tuple[str, ...]:
     return names
 
 
+def _levels(value: Any) -> tuple[str, ...]:
+    names = _texts(value)
+    if len(set(names) - {NONE}) > 2:
+        raise ValueError("one column or two: jobs, then the requisitions within them")
+    return names
+
+
 def _column_pairs(value: Any) -> tuple[str, ...]:
     if isinstance(value, list | tuple):
         return tuple(",".join(_texts(pair)) for pair in value)
@@ -119,7 +126,9 @@ class Decisions:
     stages: tuple[str, ...] = _option(
         _sequence, "A,B,C", "A funnel in order: columns, or the values of --furthest or --event.", ()
     )
-    furthest: str | None = _option(_text, "COL", "The column that names how far each person got.")
+    furthest: str | None = _option(
+        _text, "COL", 'The column that names how far each person got, or "(columns)" for a pivot of counts.'
+    )
     event: str | None = _option(_text, "COL", "The stage column of a log with one row per application per stage.")
     id: str | None = _option(_text, "COL", "Rows with the same id are one application.")
     date: str | None = _option(_text, "COL", "The application date, which sets the cohort.")
@@ -131,7 +140,7 @@ class Decisions:
     exclude: tuple[str, ...] = _option(_assignments, "COL=VALUE", "Leave these rows out.", ())
     ignore: tuple[str, ...] = _option(_texts, "COL", "A column that does not matter, and is not asked about.", ())
     count: str | None = _option(_text, "COL", "Each row stands for this many people.")
-    by: str | None = _option(_text, "COL", "Strata: requisition, job or site.")
+    by: tuple[str, ...] = _option(_levels, "COL", "Compare within each job, site or requisition. Two: jobs first.", ())
     score: str | None = _option(_text, "COL", "A tool's score.")
     cutoff: Fraction | None = _option(_cutoff, "X", "A pass mark: scores at or above it pass.")
     better: str | None = _option(_low_or_high, "low|high", "Which end of the score is the good one.")

@@ -11,16 +11,34 @@ class Loss(NamedTuple):
 
 
 _LAYOFF = Loss("employees", "were laid off", "Retained")
-_LOSSES = (
-    (r"laid|lay ?off|\brif|force|redund|let go|impacted|affected|^selected", _LAYOFF),
-    (r"termin|termed|fired|dismiss|discharg", Loss("employees", "were terminated", "Retained")),
+LAID_OFF, NOT_RETAINED = "Laid off", "Not retained"
+_OF_LAYOFF = r"laid|lay[ _-]?off|(?<![a-z])rif(?:s|d|ed|fed)?(?![a-z])|in.force|force.reduc|redund|downsiz"
+_OF_EMPLOYEES = (
+    (rf"{_OF_LAYOFF}|let go|impacted|affected|^selected\W*$", _LAYOFF),
+    (r"(?<!de)termin|termed|fired|dismiss|discharg", Loss("employees", "were terminated", "Retained")),
     (r"separat|attrition", Loss("employees", "were separated", "Retained")),
     (r"demot", Loss("employees", "were demoted")),
     (r"discipl", Loss("employees", "were disciplined")),
+    (r"^not (?:retained|kept)", Loss("people", "were not retained", "Retained")),
+)
+_LOSSES = (
+    *_OF_EMPLOYEES,
     (r"^no[nt]? ", Loss("applicants", "were turned away", "Selected")),
     (r"reject", Loss("applicants", "were rejected", "Not rejected")),
     (r"denied|denial", Loss("applicants", "were denied")),
 )
+
+
+def is_layoff(name: str) -> bool:
+    return re.search(_OF_LAYOFF, name.casefold()) is not None
+
+
+def befalls_employees(name: str) -> bool:
+    return any(re.search(pattern, name.casefold()) for pattern, _ in _OF_EMPLOYEES)
+
+
+def is_known(name: str) -> bool:
+    return any(re.search(pattern, name.casefold()) for pattern, _ in _LOSSES)
 
 
 def loss_called(name: str) -> Loss:

@@ -14,10 +14,11 @@ from sheetaudit.model.record import JUSTIFICATION
 from sheetaudit.model.study import Note, Source, SourceFile, Study, Topic
 from sheetaudit.stored.edits import edits
 from sheetaudit.stored.read_back import read_back
-from sheetaudit.stored.relabel import relabeled
+from sheetaudit.stored.relabel import relabeled, without_strata
 from sheetaudit.stored.reopen import reopen
 
 _JUSTIFICATION_MOVED = "The justification for a group that was renamed or merged is kept under Your notes."
+_JOBS_TOGETHER = "All jobs are now taken together, since --spare is given. That can hide or invent a gap."
 
 
 def regenerate(path: Path, given: Mapping[str, Any]) -> Study:
@@ -32,6 +33,9 @@ def regenerate(path: Path, given: Mapping[str, Any]) -> Study:
     counts, notes = relabeled(built.counts, now.counts, Decisions(merge=new_merges, not_recorded=not_recorded))
     if new_merges and any(key.startswith(JUSTIFICATION) for key in now.texts):
         notes.append(Note(Topic.ALSO, _JUSTIFICATION_MOVED))
+    if decisions.spare and counts.has_jobs and not decisions.by:
+        notes.append(Note(Topic.TOGETHER, _JOBS_TOGETHER))
+        counts = without_strata(counts)
     source = built.source
     if built.blank or edits(built.counts, now.counts):
         source = _typed_source(path, built, now.counts)

@@ -8,7 +8,7 @@ from sheetaudit.inputs.counts.sections import runs_of_the_same_people
 from sheetaudit.inputs.reading.labels import Labels
 from sheetaudit.inputs.reading.request import Remarks, Request
 from sheetaudit.inputs.reading.sums import totals_in_disguise
-from sheetaudit.model.counts import NOT_RECORDED, Attribute, Block, Counts, Row, summed
+from sheetaudit.model.counts import NOT_RECORDED, STRATA, Attribute, Block, Counts, Row, summed
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 from sheetaudit.model.study import Note, Topic
@@ -30,6 +30,17 @@ def relabeled(built: Counts, counts: Counts, decisions: Decisions) -> tuple[Coun
     if repeats := sum(map(_repeated_rows, counts.blocks)):
         remarks.note(Topic.MERGES, f"Rows of the same group were summed: {plural(repeats, 'repeated row')}.")
     return replace(counts, blocks=tuple(_renamed(block, meanings) for block in counts.blocks)), remarks.notes
+
+
+def without_strata(counts: Counts) -> Counts:
+    blocks: list[Block] = []
+    for block in counts.blocks:
+        if block.kind != STRATA:
+            blocks.append(block)
+        elif not any(set(block.attributes) <= set(other.attributes) for other in blocks):
+            sums = summed(Row(row.labels[len(block.others) :], row.counts) for row in block.rows)
+            blocks.append(Block(block.attributes, tuple(Row(*item) for item in sums.items())))
+    return replace(counts, blocks=tuple(blocks))
 
 
 def _sums_by_label(attribute: Attribute) -> Sums:

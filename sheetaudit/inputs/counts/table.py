@@ -13,7 +13,7 @@ from sheetaudit.inputs.counts.totals import CountRow, wrong_totals
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading import attributes, cohort
 from sheetaudit.inputs.reading.labels import too_many_groups
-from sheetaudit.inputs.reading.options import named_column
+from sheetaudit.inputs.reading.options import strata_columns
 from sheetaudit.inputs.reading.profile import Profile
 from sheetaudit.inputs.reading.request import Remarks, Request, ignored
 from sheetaudit.inputs.reading.selectors import row_filters
@@ -32,11 +32,12 @@ class CountsTable:
     table: Table
     layout: Layout
     groups: attributes.Attributes
-    by: int | None
+    by: list[int]
     columns: Columns
     rows: CountRows
     left_out: dict[CountRow, str]
     used: list[int]
+    taken: list[int]  # those of them that are more than a filter
 
     @property
     def kept(self) -> list[CountRow]:
@@ -51,19 +52,18 @@ def read_table(source: Table, request: Request, remarks: Remarks) -> CountsTable
     if (layout := layout_of(table, decisions)) is None:
         return None
     profile, section = Profile(table), _section_column(table, decisions)
-    by, dated = named_column(table, decisions, "by"), cohort.date_column(table, decisions)
-    taken = [*layout.columns, *(at for at in (section, by, dated) if at is not None)]
+    by, dated = strata_columns(table, decisions), cohort.date_column(table, decisions)
+    taken = [*layout.columns, *(at for at in (section, *by, dated) if at is not None)]
     groups = attributes.choose(profile, decisions, taken, is_counts=True)
     _refuse_far_too_many_groups(profile, groups, decisions)
     filtered = [selector.column for selector in row_filters(table, decisions)]
     names = list(dict.fromkeys([*groups.used, *(at for at in table.where(headers.attribute_kind) if at not in taken)]))
     sorting = [
-        at for at in (by, dated, *filtered) if at not in (None, section, *names, *layout.columns) and at is not None
+        at for at in (*by, dated, *filtered) if at not in (None, section, *names, *layout.columns) and at is not None
     ]
     columns = Columns(section, names, _parts(profile, names, sorting, taken, min(layout.columns)), layout.columns)
-    found = CountsTable(
-        table, layout, groups, by, columns, read_rows(profile, columns), {}, [*groups.used, *taken, *filtered]
-    )
+    taken = [*groups.used, *taken]
+    found = CountsTable(table, layout, groups, by, columns, read_rows(profile, columns), {}, [*taken, *filtered], taken)
     for row, reason in [*_filtered(found, request, remarks), *_of_other_tables(found)]:
         found.left_out.setdefault(row, reason)
     if dated is not None:
@@ -165,7 +165,7 @@ def _outside_cohort(found: CountsTable, column: int, decisions: Decisions, remar
 def _questions(found: CountsTable, decisions: Decisions) -> Iterator[Question]:
     table, skipped = found.table, ignored(found.table, decisions)
     keys = [*found.columns.names, *found.columns.parts]
-    roles = [guards.Key(table.title(at), at in found.groups.columns, at in skipped, at == found.by) for at in keys]
+    roles = [guards.Key(table.title(at), at in found.groups.columns, at in skipped, at in found.by) for at in keys]
     kept = found.kept
     for section in dict.fromkeys(row.section for row in kept):
         rows = [row for row in kept if row.section == section]

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TextIO
+from dataclasses import replace
+from functools import partial
 
 from sheetaudit.errors import InputError, listed, plural, quoted
 from sheetaudit.inputs.assemble import LabeledCounts, Tallies
@@ -11,7 +12,7 @@ from sheetaudit.inputs.counts.sections import columns_in_use
 from sheetaudit.inputs.counts.table import CountsTable, measures_of, read_table
 from sheetaudit.inputs.counts.totals import CountRow, refuse_stacked_tables
 from sheetaudit.inputs.files.table import Table
-from sheetaudit.inputs.reading import privacy
+from sheetaudit.inputs.reading import jobs, privacy, telling
 from sheetaudit.inputs.reading.described import note_what_was_passed_over
 from sheetaudit.inputs.reading.exploring import Reading
 from sheetaudit.inputs.reading.grouping import Grouping
@@ -20,6 +21,7 @@ from sheetaudit.inputs.reading.request import Remarks, Request
 from sheetaudit.inputs.trace import Trace
 from sheetaudit.inputs.vocabulary.groups import is_not_recorded, without_suffixes
 from sheetaudit.model.counts import CROSS, NOT_RECORDED
+from sheetaudit.model.process import Process
 from sheetaudit.model.questions import Ask, asking
 from sheetaudit.model.study import Topic
 
@@ -48,16 +50,47 @@ def read_counts(source: Table, request: Request) -> Reading:
     names = (
         list(dict.fromkeys(name for named in labels.values() for name in named)) if is_separate else found.groups.names
     )
-    by = None if found.by is None else found.table.title(found.by)
-    _refuse_single_people(list(counted.values()), names, by)
-    _note_rows(found, list(counted.values()), remarks)
-    note_what_was_passed_over(found.table, found.used, request.decisions, remarks)
-    if request.trace:
-        _write_trace(request.trace, found, counted, [*names, *filter(None, [by])])
+    _refuse_single_people(list(counted.values()), names, "--group")
     left_out, decisions = dict(Counter(found.left_out.values())), remarks.recordable(request.decisions)
-    rows, process = list(counted.values()), found.layout.process
-    tallies = Tallies(process, names, rows, decisions, len(found.rows.data), left_out, remarks.notes, by, is_separate)
+    rows, read = list(counted.values()), len(found.rows.data)
+    plain = Tallies(_process(found), names, rows, decisions, read, left_out, remarks.notes, separate=is_separate)
+    tallies = _with_strata(found, list(counted), plain, remarks)
+    _note_rows(found, tallies.rows, remarks)
+    used = [*found.used, *(at for at in found.table.where(bool) if found.table.title(at) in tallies.by)]
+    note_what_was_passed_over(found.table, used, request.decisions, remarks)
+    if request.trace:
+        trace = Trace(request.trace, [*names, *tallies.by], tallies.process)
+        _write_trace(trace, found, dict(zip(counted, tallies.rows, strict=True)))
     return Reading(remarks.recognized, tallies=tallies)
+
+
+def _process(found: CountsTable) -> Process:
+    process, rejected = found.layout.process, found.layout.rejected
+    if process.funnel or not process.stages:
+        return process
+    if process.adverse:
+        return telling.told(process, found.table, [], process.stages[1:])
+    return telling.told(
+        process, found.table, process.stages[1:], [] if rejected is None else [found.table.title(rejected)]
+    )
+
+
+def _with_strata(found: CountsTable, rows: Sequence[CountRow], plain: Tallies, remarks: Remarks) -> Tallies:
+    if found.by:
+        tallies = _split(found.table, rows, plain, tuple(found.by))
+        _refuse_single_people(tallies.rows, tallies.by, "--by")
+        return tallies
+    offered = [] if plain.separate else jobs.candidates(found.table, plain.decisions, found.taken)
+    return jobs.choose(found.table, offered, found.taken, plain, partial(_split, found.table, rows, plain), remarks)
+
+
+def _split(table: Table, rows: Sequence[CountRow], plain: Tallies, levels: jobs.Levels) -> Tallies:
+    names = {at: strata_names(Counter(row.line.cell(at) for row in rows), are_people=False) for at in levels}
+    labeled = [
+        LabeledCounts({**labels, **{table.title(at): names[at][row.line.cell(at)] for at in levels}}, counts)
+        for row, (labels, counts) in zip(rows, plain.rows, strict=True)
+    ]
+    return replace(plain, rows=labeled, by=tuple(map(table.title, levels)))
 
 
 def _refuse_faulty_rows(found: CountsTable) -> None:
@@ -70,14 +103,14 @@ def _refuse_faulty_rows(found: CountsTable) -> None:
     refuse_stacked_tables(found.table, found.rows.data, found.rows.totals)
 
 
-def _refuse_single_people(rows: Sequence[LabeledCounts], names: Sequence[str], by: str | None) -> None:
+def _refuse_single_people(rows: Sequence[LabeledCounts], names: Sequence[str], option: str) -> None:
     """A list of people may be dressed as counts, with one applicant a row."""
-    for name in [*names, *filter(None, [by])]:
+    for name in names:
         sizes: Counter[str] = Counter()
         for labels, counts in rows:
             sizes[labels.get(name, NOT_RECORDED)] += int(max(counts))
         if len(sizes) > _FEW_ROWS and sum(size == 1 for size in sizes.values()) > 0.8 * len(sizes):
-            privacy.refuse_single_people(name, sizes, "--by" if name == by else "--group")
+            privacy.refuse_single_people(name, sizes, option)
 
 
 def _measures(found: CountsTable, row: CountRow) -> tuple[int, ...]:
@@ -99,17 +132,12 @@ def _crossed(found: CountsTable, request: Request, remarks: Remarks) -> RowLabel
         for column in used:
             seen[column][row.line.cell(column)] += row.counts[0]
     grouping = Grouping(table, found.groups, seen, request, remarks, found.refuse, are_people=False)
-    labels = {
+    return {
         row: grouping.combined(
             [meaning[row.line.cell(at)] for at, meaning in zip(used, grouping.meanings, strict=True)]
         )
         for row in rows
     }
-    if found.by is not None:
-        strata = strata_names(Counter(row.line.cell(found.by) for row in rows), are_people=False)
-        for row in rows:
-            labels[row][table.title(found.by)] = strata[row.line.cell(found.by)]
-    return labels
 
 
 def _separate(found: CountsTable, request: Request, remarks: Remarks) -> RowLabels:
@@ -164,10 +192,7 @@ def _note_rows(found: CountsTable, counted: Sequence[LabeledCounts], remarks: Re
         remarks.note(Topic.ALSO, f"Checked as totals, and not counted: {plural(len(found.rows.totals), 'row')}.")
 
 
-def _write_trace(
-    file: TextIO, found: CountsTable, counted: Mapping[CountRow, LabeledCounts], names: Sequence[str]
-) -> None:
-    trace = Trace(file, names, found.layout.process)
+def _write_trace(trace: Trace, found: CountsTable, counted: Mapping[CountRow, LabeledCounts]) -> None:
     for row in sorted([*found.rows.data, *found.rows.totals], key=lambda row: row.order):
         if row in counted:
             cells = trace.counted(*counted[row], "Counts")

@@ -226,5 +226,5 @@ def header_at(lines: Sequence[Line], at: int) -> list[str]:
 
 
 def _column_names(decisions: Decisions) -> Iterable[str]:
-    single = (decisions.outcome, decisions.id, decisions.by, decisions.score, decisions.furthest, decisions.event)
-    return filter(None, [*decisions.group, *single])
+    single = (decisions.outcome, decisions.id, decisions.score, decisions.furthest, decisions.event)
+    return filter(None, [*decisions.group, *decisions.by, *single])

@@ -16,6 +16,7 @@ from sheetaudit.model.text import fold
 _NO_FIRST_EVENT = "no event at the first stage, so in another cohort"
 OF_STANDING = ("state", "withdrew", "finally_selected", "finally_adverse")
 _STATES_A_DAY = 1000
+SEVERAL_JOBS = -1  # the code of an id whose rows differ in their job
 
 
 class Applications:
@@ -37,7 +38,7 @@ class Applications:
         self.is_log = "is_first" in self.columns
         self._has_cohort = bool(decisions.from_ or decisions.to)
         self._first, self._last = (decisions.from_ or date.min).toordinal(), (decisions.to or date.max).toordinal()
-        self.key = ["id", "stratum"] if "stratum" in self.columns else ["id"]
+        self.key = ["id", *(f"stratum{at}" for at in roles.by)]
         self.rows = self._coded_rows()
         if roles.id is None:
             period = self._period("true")
@@ -100,9 +101,12 @@ class Applications:
         rows = f"SELECT {', '.join(columns)} FROM raw WHERE {coding.kept}"
         if coding.roles.id is None or not coding.has_blank_strata:
             return rows
-        known = "min(stratum) OVER application"
-        filled = f"coalesce(stratum, CASE WHEN {known} = max(stratum) OVER application THEN {known} END)"
-        return f"SELECT * REPLACE ({filled} AS stratum) FROM ({rows}) WINDOW application AS (PARTITION BY id)"
+        filled = ", ".join(
+            f"coalesce({name}, CASE WHEN min({name}) OVER application = max({name}) OVER application "
+            f"THEN min({name}) OVER application END) AS {name}"
+            for name in self.key[1:]
+        )
+        return f"SELECT * REPLACE ({filled}) FROM ({rows}) WINDOW application AS (PARTITION BY id)"
 
     def unknown_ids(self) -> list[str]:
         """Values that --not-recorded says are nobody's id."""
@@ -134,6 +138,8 @@ class Applications:
         for name, sql in self.columns.items():
             if name.startswith(("label", "truth")):
                 merged[name] = f"CASE WHEN min({name}) = max({name}) THEN min({name}) END"
+            elif name.startswith("job"):
+                merged[name] = f"CASE WHEN min({name}) <> max({name}) THEN {SEVERAL_JOBS} ELSE min({name}) END"
             elif name not in (*self.key, "day", "is_stage"):
                 merged[name] = sql if sql == "false" else f"max(CASE WHEN belongs THEN {name} END)"
         merged["is_mixed"] = "min(label0) <> max(label0)"

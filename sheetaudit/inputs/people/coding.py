@@ -8,6 +8,7 @@ from sheetaudit.errors import listed, quoted
 from sheetaudit.inputs.assemble import too_many_strata
 from sheetaudit.inputs.files.database import coded, literal
 from sheetaudit.inputs.people.guards import sizes, weights
+from sheetaudit.inputs.people.plan import likely_jobs
 from sheetaudit.inputs.people.progression import Progression
 from sheetaudit.inputs.people.roles import Roles, means_waiting
 from sheetaudit.inputs.people.scan import Scan
@@ -34,6 +35,7 @@ class Coding:
         self.scan, self.roles, self.groups, self.request, self.remarks = scan, roles, groups, request, remarks
         self.table, self.decisions = scan.table, request.decisions
         self.columns: dict[str, str] = {}
+        self.strata: dict[int, list[str]] = {}  # by column, for those that --by names and those that could serve
         self.has_blank_strata = False
         self.required: dict[str, int] = {}  # columns that some row of an application must pass, and the filter of each
         self.filters = list(map(self._applied, roles.filters))
@@ -54,7 +56,11 @@ class Coding:
         for option in {each.option for each in self.overruling}:
             tests = (_is_among(each.column, each.matched) for each in self.overruling if each.option == option)
             self.columns[f"finally_{option}"] = f"({' OR '.join(tests)})"
-        self.strata = [] if roles.by is None else self._code_strata(roles.by)
+        for column in roles.by:
+            self._code_strata(column)
+        self.jobs = [at for at in likely_jobs(self.table, self.decisions, roles.taken) if at not in groups.used]
+        for column in self.jobs:
+            self._code_jobs(column)
         if roles.date is not None:
             self._code_days(roles.date)
         if roles.truth is not None:
@@ -121,16 +127,24 @@ class Coding:
             self.columns[f"label{number}"] = _by_position(column, meaning, labels[number])
         return grouping, labels
 
-    def _code_strata(self, column: int) -> list[str]:
+    def _code_strata(self, column: int) -> None:
         title, seen = self.table.title(column), self.people(column)
         if len(distinct := set(map(fold, seen))) > limits.STRATA:
             raise too_many_strata(title, len(distinct))
         privacy.refuse_single_people(title, seen, "--by")
+        self.has_blank_strata |= self._name_strata(f"stratum{column}", column, seen)
+
+    def _code_jobs(self, column: int) -> None:
+        """Unlike a stratum that --by names, these never split the rows of an id."""
+        if not self.scan.has_more_values(column, limits.STRATA, self.kept):
+            self._name_strata(f"job{column}", column, self.people(column))
+
+    def _name_strata(self, key: str, column: int, seen: Mapping[str, int]) -> bool:
+        """Says whether any are blank."""
         names = {value: name for value, name in strata_names(seen, are_people=True).items() if name != BLANK}
-        strata = sorted(set(names.values()))
-        self.columns["stratum"] = _by_position(column, names, strata)
-        self.has_blank_strata = len(names) < len(seen)
-        return strata
+        self.strata[column] = sorted(set(names.values()))
+        self.columns[key] = _by_position(column, names, self.strata[column])
+        return len(names) < len(seen)
 
     def _code_days(self, column: int) -> None:
         title, decisions = self.table.title(column), self.decisions

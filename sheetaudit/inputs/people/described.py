@@ -1,14 +1,15 @@
 """How an export was read, in words for the Decisions sheet."""
 
 from sheetaudit.errors import listed, plural, quoted
+from sheetaudit.inputs.assemble import Tallies
 from sheetaudit.inputs.people.coding import Coding
 from sheetaudit.inputs.reading.described import note_what_was_passed_over
-from sheetaudit.model.process import Process
+from sheetaudit.inputs.reading.selectors import BLANK
 from sheetaudit.model.study import Note, Topic
 
 
-def note_reading(coding: Coding, process: Process) -> None:
-    table, remarks = coding.table, coding.remarks
+def note_reading(coding: Coding, tallies: Tallies, strata: list[int]) -> None:
+    table, remarks, process = coding.table, coding.remarks, tallies.process
     remarks.notes.insert(0, Note(Topic.READ_AS, _read_as(coding)))
     if process.stages and not process.funnel:
         remarks.note(
@@ -21,13 +22,14 @@ def note_reading(coding: Coding, process: Process) -> None:
         remarks.note(Topic.OUTCOME, f"For scores: strictly {side} the median{cutoff}.")
     if process.judged:
         remarks.note(Topic.OUTCOME, f"Error rates describe the step {quoted(process.step(process.judged).name)}.")
-    if coding.has_blank_strata and coding.roles.by is not None:
-        remarks.note(Topic.ALSO, f"People with no {table.title(coding.roles.by)} are one stratum of their own.")
+    for title in tallies.by:
+        if BLANK in tallies.orders[title]:
+            remarks.note(Topic.ALSO, f"People with no {title} are one stratum of their own.")
     if subtotals := coding.scan.subtotals + sum(part.subtotals for part in table.parts):
         remarks.note(Topic.ALSO, f"Taken for subtotals, and not read as people: {plural(subtotals, 'row')}.")
     if footer := sum(len(part.footer) for part in table.parts):
         remarks.note(Topic.ALSO, f"A footer of {plural(footer, 'line')} was not read as people.")
-    note_what_was_passed_over(table, [*coding.roles.used, *coding.groups.used], coding.decisions, remarks)
+    note_what_was_passed_over(table, [*coding.roles.used, *coding.groups.used, *strata], coding.decisions, remarks)
 
 
 def _read_as(coding: Coding) -> str:
@@ -44,9 +46,10 @@ def _read_as(coding: Coding) -> str:
     named = {
         "the stage": roles.stage,
         "the id": roles.id,
-        "strata": roles.by,
         "scores": roles.score,
         "the truth": roles.truth,
     }
     parts += [f"{role} in {quoted(table.title(column))}" for role, column in named.items() if column is not None]
+    if roles.by:
+        parts.append(f"strata in {listed(map(table.title, roles.by))}")
     return "; ".join(parts) + "."

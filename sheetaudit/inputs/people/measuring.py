@@ -1,11 +1,14 @@
 """The kinds of people in an export, and which counts each kind is in."""
 
 from collections.abc import Mapping
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
-from sheetaudit.inputs.people.applications import Applications
+from sheetaudit.inputs.people.applications import SEVERAL_JOBS, Applications
 from sheetaudit.inputs.people.guards.plausibility import scale_of_cutoff
+from sheetaudit.inputs.people.outcomes import Mark
 from sheetaudit.inputs.people.scores import Scores, as_sql, as_text
+from sheetaudit.inputs.reading import jobs, telling
 from sheetaudit.inputs.reading.selectors import BLANK
 from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.model.limits import FEW_PEOPLE
@@ -23,15 +26,49 @@ class Measuring:
     def __init__(self, applications: Applications):
         self.applications, self._coding = applications, applications.coding
         coding, roles = self._coding, self._coding.roles
-        self.by = None if roles.by is None else coding.table.title(roles.by)
-        self.names = [*coding.groups.names, *filter(None, [self.by])]
+        self.levels = {at: f"stratum{at}" for at in roles.by}  # the columns of strata, and their codes
         self.has_repeats = roles.id is not None and not applications.is_log
         self.band_names: list[str] = []
         self.keys = {name: name for name in coding.columns if name.startswith(("label", "stratum", "truth"))}
         if roles.score is not None:
             self._add_scores(coding.table.title(roles.score))
         self.kinds = applications.count_by(**self.keys)
-        self.process = self._process()
+        self.process = self._told(self._process())
+
+    @property
+    def by(self) -> tuple[str, ...]:
+        return tuple(map(self._coding.table.title, self.levels))
+
+    @property
+    def names(self) -> list[str]:
+        return [*self._coding.groups.names, *self.by]
+
+    def split(self, levels: jobs.Levels) -> Self:
+        """The same people by columns that --by does not name. Raises Unfit."""
+        if not set(levels) <= self._coding.strata.keys():
+            raise jobs.Unfit(jobs.TOO_MANY)
+        other = copy(self)
+        other.levels = {at: f"job{at}" for at in levels}
+        codes = other.levels.values()
+        found = self.applications.database.rows(
+            f"SELECT DISTINCT {', '.join(codes)} FROM people WHERE reason IS NULL LIMIT {jobs.MOST_STRATA + 1}"
+        )
+        if len(found) > jobs.MOST_STRATA:
+            raise jobs.Unfit(jobs.TOO_MANY)
+        if any(SEVERAL_JOBS in row for row in found):
+            raise jobs.Unfit("some ids stand under several of its values, and would count in each")
+        other.keys = self.keys | {code: code for code in codes}
+        other.kinds = self.applications.count_by(**other.keys)
+        return other
+
+    def _told(self, process: Process) -> Process:
+        coding = self._coding
+        if process.funnel or not coding.roles.decided:
+            return process
+        column = coding.progression.outcomes[0]
+        if process.adverse:
+            return telling.told(process, coding.table, [], [process.loss or column.title])
+        return telling.told(process, coding.table, [column.title, *column.spelled(Mark.YES)], column.spelled(Mark.NO))
 
     def _add_scores(self, title: str) -> None:
         coding = self._coding
@@ -65,7 +102,7 @@ class Measuring:
         return Process(
             progression.stages,
             funnel=roles.is_funnel,
-            withdrawals=roles.is_funnel and any(standing.is_waiting for standing in standings),
+            withdrawals=any(standing.is_waiting for standing in standings),
             adverse=bool(loss),
             scored=roles.score is not None,
             cutoff=coding.decisions.cutoff is not None,
@@ -85,18 +122,23 @@ class Measuring:
         return END_TO_END if len(stages) > 2 else "step1"
 
     def reason(self, kind: Kind) -> str:
-        """Why such people are in no count, if they are in none."""
+        """Why such people are in no rate, if they are in none."""
         if kind["reason"] is not None:
             return self.applications.reasons[kind["reason"]]
-        if any(self.counts(kind)):
-            return ""
-        return _NO_DECISION if self.process.stages else _NO_SCORE
+        if self.is_only_waiting(kind):
+            return _NO_DECISION
+        return "" if self.process.stages or kind.get("above") is not None else _NO_SCORE
+
+    def is_only_waiting(self, kind: Kind) -> bool:
+        """With a single decision such people are in no base. They are kept by group, to show who withdrew."""
+        if kind["reason"] is not None or self.process.funnel or kind.get("above") is not None:
+            return False
+        return self.applications.standing(kind).is_waiting
 
     def counts(self, kind: Kind) -> list[int]:
         """1 for each measure that such a person is counted in."""
         process, standing = self.process, self.applications.standing(kind)
-        is_in_base = process.funnel or not standing.is_waiting
-        counted = {name: is_in_base and standing.reached >= stage for stage, name in enumerate(process.reached)}
+        counted = {name: standing.reached >= stage for stage, name in enumerate(process.reached)}
         if self._coding.decisions.event and not self.applications.is_log:  # a row counts those at its own stage
             counted = {name: standing.reached == stage for stage, name in enumerate(process.reached)}
         counted |= {
@@ -123,6 +165,6 @@ class Measuring:
             NOT_RECORDED if code is None else labels[code] for labels, code in zip(coding.labels, codes, strict=True)
         ]
         labels = coding.grouping.combined(meant)
-        if self.by:
-            labels[self.by] = BLANK if kind["stratum"] is None else coding.strata[kind["stratum"]]
+        for column, code in self.levels.items():
+            labels[coding.table.title(column)] = BLANK if kind[code] is None else coding.strata[column][kind[code]]
         return labels

@@ -1,11 +1,12 @@
 """What one pass over the rows keeps. The first rows only choose the quickest way, and never a meaning."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.people.roles import roles_of
-from sheetaudit.inputs.reading import attributes
+from sheetaudit.inputs.reading import attributes, jobs
 from sheetaudit.inputs.reading.options import named_column
 from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.reading.selectors import BLANK
@@ -14,9 +15,10 @@ from sheetaudit.inputs.vocabulary.dates import A_DATE, looks_like_date
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.numbers import looks_numeric
 from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.text import fold
 
 _FEW_VALUES, _MOST_COMBINATIONS, _MOST_IDS, _MOST_COLUMNS = 60, 5_000, 3, 40
-_FEWEST_NAMES = 4
+_FEWEST_NAMES, _MOST_JOB_COLUMNS = 4, 3
 _OF_DECISIONS = (Header.STATUS, Header.WITHDRAWN, Header.ELIGIBLE, Header.INELIGIBLE)
 _OF_NO_STATUS = (Header.STRATUM, Header.PERSONAL, Header.ID, Header.BIRTH, Header.COUNT, Header.FIGURE, Header.PERIOD)
 _CODE = re.compile(r"\S+@\S+|(?=.*\d)[\w#/-]{3,}")
@@ -135,15 +137,25 @@ def _is_a_later_day(table: Table, column: int) -> bool:
     return not re.search(r"(?i)appl|creat|submit|receiv|updat|modif|^day$|^date$", table.header[column])
 
 
+def likely_jobs(table: Table, decisions: Decisions, taken: Collection[int]) -> list[int]:
+    """The columns that may serve for --by. One that the first rows rule out is not worth counting by."""
+    is_narrowed = decisions.only or decisions.exclude or decisions.from_ or decisions.to
+    most = max(jobs.MOST_STRATA, len(table.sample) // 2) if is_narrowed else jobs.MOST_STRATA + 1
+    values = {at: set(map(fold, set(table.sampled(at)))) for at in jobs.candidates(table, decisions, taken)}
+    possible = [at for at in values if len(values[at]) <= most and not table.twins(at)]
+    return sorted(possible, key=lambda at: len(values[at]) < 2)[:_MOST_JOB_COLUMNS]
+
+
 def with_named_columns(plan: Plan, table: Table, decisions: Decisions, numbered: bool) -> Plan:
     roles = roles_of(table, decisions)
     by_kind = {each.column for each in roles.selectors if set(each.wanted.values()) <= {A_DATE, BLANK, ""}}
     by_value = {each.column for each in roles.selectors} - by_kind
-    single = (roles.stage, roles.count, roles.by, roles.truth, named_column(table, decisions, "hispanic"))
+    single = (roles.stage, roles.count, *roles.by, roles.truth, named_column(table, decisions, "hispanic"))
     skipped = ignored(table, decisions)
     exact = {
         *(plan.exact - skipped),
         *by_value,
+        *likely_jobs(table, decisions, roles.taken),
         *attributes.named_columns(table, decisions),
         *(at for at in single if at is not None),
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading import cohort
-from sheetaudit.inputs.reading.options import named_column
+from sheetaudit.inputs.reading.options import named_column, strata_columns
 from sheetaudit.inputs.reading.selectors import Selector, column_and_value, row_filters, selectors, value_key
 from sheetaudit.inputs.vocabulary import headers
 from sheetaudit.model.decisions import Decisions
@@ -23,7 +23,7 @@ class Roles:
     id: int | None
     date: int | None
     count: int | None
-    by: int | None
+    by: list[int]
     score: int | None
     truth: int | None
 
@@ -33,8 +33,8 @@ class Roles:
 
     @property
     def taken(self) -> list[int]:
-        single = (self.stage, self.id, self.date, self.count, self.by, self.score, self.truth)
-        return [*self.decided, *(column for column in single if column is not None)]
+        single = (self.stage, self.id, self.date, self.count, self.score, self.truth)
+        return [*self.decided, *self.by, *(column for column in single if column is not None)]
 
     @property
     def used(self) -> list[int]:
@@ -62,8 +62,9 @@ def roles_of(table: Table, decisions: Decisions) -> Roles:
         first_stage=first_stage,
         is_funnel=stage is not None or bool(decisions.stages),
         stage=stage,
+        by=strata_columns(table, decisions),
         date=cohort.date_column(table, decisions),
-        **{option: named_column(table, decisions, option) for option in ("id", "count", "by", "score", "truth")},
+        **{option: named_column(table, decisions, option) for option in ("id", "count", "score", "truth")},
     )
 
 

@@ -160,6 +160,9 @@ class Scan(Profile):
             )
         return dict(sorted(rows))
 
+    def has_more_values(self, column: int, limit: int, where: str) -> bool:
+        return bool(self.database.rows(f"SELECT count(DISTINCT v{column}) > {limit} FROM kinds WHERE {where}")[0][0])
+
     def repeats(
         self, column: int, within: Sequence[int] = (), group: int | None = None, where: str = "true"
     ) -> Repeats:

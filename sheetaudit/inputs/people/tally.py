@@ -10,9 +10,10 @@ from sheetaudit.inputs.people.applications import Applications
 from sheetaudit.inputs.people.described import note_reading
 from sheetaudit.inputs.people.measuring import REPEATED, Measuring
 from sheetaudit.inputs.people.tracing import write_trace
-from sheetaudit.inputs.reading import cohort, privacy
+from sheetaudit.inputs.reading import cohort, jobs, privacy
 from sheetaudit.inputs.reading.request import Request
 from sheetaudit.model.counts import BANDS, NOT_RECORDED, Row, summed
+from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.text import fold
 from sheetaudit.model.validation import impossible
 
@@ -20,10 +21,31 @@ BAND = "Score band"
 
 
 def tally(applications: Applications, given: Request) -> Tallies:
-    coding, measuring = applications.coding, Measuring(applications)
-    decisions, remarks = coding.remarks.recordable(given.decisions), coding.remarks
-    note_reading(coding, measuring.process)
-    tallies = Tallies(measuring.process, list(coding.groups.names), [], decisions, 0, {}, remarks.notes, measuring.by)
+    coding, plain = applications.coding, Measuring(applications)
+    decisions, tried = coding.remarks.recordable(given.decisions), {plain.by: plain}
+
+    def split(levels: jobs.Levels) -> Tallies:
+        measuring = plain.split(levels)
+        tried[measuring.by] = measuring
+        return _tallies(measuring, decisions)
+
+    tallies = _tallies(plain, decisions)
+    if coding.roles.id is not None:
+        _refuse_single_people(tallies, plain.names)
+    elif coding.decisions.event:
+        _refuse_rising_counts(tallies)
+    taken = [*coding.roles.taken, *coding.groups.used]
+    tallies = jobs.choose(coding.table, coding.jobs, taken, tallies, split, coding.remarks)
+    note_reading(coding, tallies, list(tried[tallies.by].levels))
+    if given.trace:
+        write_trace(given.trace, tried[tallies.by])
+    return tallies
+
+
+def _tallies(measuring: Measuring, decisions: Decisions) -> Tallies:
+    applications, coding = measuring.applications, measuring.applications.coding
+    names, notes = list(coding.groups.names), coding.remarks.notes
+    tallies = Tallies(measuring.process, names, [], decisions, 0, {}, notes, measuring.by)
     left_out: Counter[str] = Counter()
     if coding.filters:
         query = f"SELECT {coding.dropped} AS reason, sum(n) FROM kinds WHERE reason IS NOT NULL GROUP BY 1 ORDER BY 1"
@@ -35,12 +57,6 @@ def tally(applications: Applications, given: Request) -> Tallies:
     orders = coding.grouping.labels.orders
     tallies.orders = {name: _in_order(tallies, name, orders.get(name, [])) for name in measuring.names}
     tallies.orders[BAND] = measuring.band_names
-    if coding.roles.id is not None:
-        _refuse_single_people(tallies, measuring.names)
-    elif coding.decisions.event:
-        _refuse_rising_counts(tallies)
-    if given.trace:
-        write_trace(given.trace, measuring)
     return tallies
 
 
@@ -48,8 +64,10 @@ def _add(tallies: Tallies, measuring: Measuring, kind: Mapping[str, Any]) -> dic
     """Count people of one kind, and say which of their rows are left out."""
     left_out = Counter({cohort.OUTSIDE_COHORT: kind["other_rows"]})
     if reason := measuring.reason(kind):
-        return left_out + Counter({reason: kind["n"]})
-    if measuring.has_repeats:
+        left_out[reason] += kind["n"]
+        if not measuring.is_only_waiting(kind):
+            return left_out
+    elif measuring.has_repeats:
         left_out[REPEATED] = kind["n"] - kind["people"]
     labels, people = measuring.labels(kind), kind["people"]
     tallies.rows.append(LabeledCounts(labels, tuple(people * each for each in measuring.counts(kind))))
@@ -74,7 +92,7 @@ def _refuse_single_people(tallies: Tallies, names: list[str]) -> None:
         sizes: Counter[str] = Counter()
         for labels, counts in tallies.rows:
             sizes[labels[name]] += int(max(counts))
-        privacy.refuse_single_people(name, sizes, "--by" if name == tallies.by else "--group")
+        privacy.refuse_single_people(name, sizes, "--by" if name in tallies.by else "--group")
 
 
 def _refuse_rising_counts(tallies: Tallies) -> None:

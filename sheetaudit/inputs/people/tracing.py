@@ -20,7 +20,11 @@ def write_trace(file: TextIO, measuring: Measuring) -> None:
     @cache
     def cells(weight: int, belongs: bool, is_first_row: bool, *codes: Any) -> Sequence[str | float]:
         kind = dict(zip(keys, codes, strict=True))
-        if reason := (measuring.reason(kind) if belongs else cohort.OUTSIDE_COHORT):
+        reason = measuring.reason(kind) if belongs else cohort.OUTSIDE_COHORT
+        if belongs and is_first_row and measuring.is_only_waiting(kind):
+            counts = [weight * each for each in measuring.counts(kind)]
+            return trace.counted(measuring.labels(kind), counts, "", reason)
+        if reason:
             return trace.left_out(reason)
         if measuring.has_repeats and not is_first_row:
             return trace.left_out(REPEATED)

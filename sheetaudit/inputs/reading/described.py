@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sheetaudit.errors import listed, plural, quoted
+from sheetaudit.errors import listed, plural
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading.request import Remarks, ignored
 from sheetaudit.inputs.vocabulary import headers
@@ -21,16 +21,6 @@ def note_what_was_passed_over(table: Table, used: Collection[int], decisions: De
     unused = [at for at in table.where(bool) if at not in used and at not in skipped and table.sampled(at)]
     if unused:
         remarks.note(Topic.ALSO, f"Columns not used: {_by_name_or_number(table, unused)}.")
-    strata = [
-        at for at in unused if headers.is_kind(table.header[at], Header.STRATUM) and len(set(table.sampled(at))) > 1
-    ]
-    if strata and not decisions.by:
-        title = quoted(table.title(strata[0]))
-        remarks.note(
-            Topic.ALSO,
-            f"All of {title} is taken together, which can hide or invent a gap. Add --by {title} to compare like "
-            "with like.",
-        )
 
 
 def _by_name_or_number(table: Table, columns: Collection[int]) -> str:

@@ -30,6 +30,11 @@ def named_column(table: Table, decisions: Decisions, option: str) -> int | None:
     return table.column(name, f"--{option}")
 
 
+def strata_columns(table: Table, decisions: Decisions) -> list[int]:
+    names = (name for name in decisions.by if fold(name) != "none" or table.find(name) is not None)
+    return list(dict.fromkeys(table.column(name, "--by") for name in names))
+
+
 def check_combination(table: Table, decisions: Decisions) -> None:
     def is_given(option: str) -> bool:
         if option == "count":

@@ -22,7 +22,7 @@ def ask_about_repeats(coding: Coding, given: Decisions) -> None:
         return
     skipped = ignored(table, given)
     requisitions = [at for at in table.of_kind(Header.REQUISITION)[:1] if at not in skipped]
-    within = [at for at in dict.fromkeys([*requisitions, coding.roles.by]) if at is not None]
+    within = list(dict.fromkeys([*requisitions, *coding.roles.by]))
     found = {
         table.title(at): scan.repeats(at, within, coding.groups.columns[0], coding.kept)
         for at in scan.plan.ids

@@ -15,8 +15,9 @@ from sheetaudit.model.text import fold
 
 def refuse_from_first_rows(table: Table, roles: Roles, decisions: Decisions) -> None:
     """Where those are enough, since counting by a column of unique values takes much time and memory."""
-    if roles.by is not None and (found := _distinct(table, roles.by, limits.STRATA)) > limits.STRATA:
-        raise too_many_strata(table.title(roles.by), found)
+    for at in roles.by:
+        if (found := _distinct(table, at, limits.STRATA)) > limits.STRATA:
+            raise too_many_strata(table.title(at), found)
     banded = attributes.banded_columns(table, decisions)
     for at in attributes.named_columns(table, decisions) or table.where(attributes.is_sex_or_race):
         if at not in banded and (found := _distinct(table, at, limits.GROUPS)) > 2 * limits.GROUPS + len(

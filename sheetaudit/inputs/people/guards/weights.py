@@ -107,7 +107,7 @@ def refuse_names_given_once(scan: Scan, roles: Roles, groups: Sequence[int]) -> 
     if roles.id is not None:
         return
     sorting = [
-        *([] if roles.by is None else [roles.by]),
+        *roles.by,
         *(each.column for each in roles.filters if headers.is_kind(each.title, Header.STRATUM)),
     ]
     for at in [*sorting, *(groups if roles.count is not None else ())]:
