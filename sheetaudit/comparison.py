@@ -34,7 +34,7 @@ class Mismatch(NamedTuple):
 
 def _shown(value: Any) -> str:
     if isinstance(value, list):
-        return f'"{"".join(piece if isinstance(piece, str) else f"{piece:.4g}" for piece in value)}"'
+        return f'"{"".join(piece if isinstance(piece, str) else f"{piece.value:.4g}" for piece in value)}"'
     if value in (None, ""):
         return "nothing"
     return f"{float(value):.10g}" if isinstance(value, float | Fraction) else str(value)

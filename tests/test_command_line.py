@@ -28,7 +28,7 @@ def test_build_prints_counts_beside_ratios_and_where_the_workbook_is(cli, source
 
 def test_json_holds_every_table(cli, source):
     result = cli("build", source(WORKED), "--json", "--threshold", "0.9", "--small", "0").json
-    assert set(result) == {"workbook", "rows", "findings", "notes", *published.tables()}
+    assert set(result) == {"workbook", "verdict", "rows", "findings", "notes", *published.tables()}
     assert (result["summary"][0]["groups_flagged"], result["funnel"]) == (3, [])
 
 

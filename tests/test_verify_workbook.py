@@ -190,10 +190,10 @@ def test_a_changed_fixed_cell_is_found(workbook):
 def test_a_deleted_sheet_row_or_inserted_column_breaks_the_structure(workbook):
     path = workbook(APEX)
     for change, cell in [
-        (lambda book: book.remove(book["Exact test"]), "Exact test!A1"),
+        (lambda book: book.remove(book["Comparisons"]), "Comparisons!A1"),
         (lambda book: book.remove(book[RECORD_SHEET]), f"{RECORD_SHEET}!A1"),
         (lambda book: book["Checks"].delete_rows(8), "Checks!A8"),
-        (lambda book: book["Exact test"].insert_cols(3), "Exact test!C1"),
+        (lambda book: book["Comparisons"].insert_cols(3), "Comparisons!C1"),
     ]:
         book = openpyxl.load_workbook(path)
         change(book)

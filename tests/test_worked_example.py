@@ -63,7 +63,7 @@ def test_the_evaluator_gives_the_published_figures(audit):
     overall = record(result, "summary")
     assert (round(overall["rate"], 3), overall["parity_difference"], overall["groups_flagged"]) == (0.348, 0.11, 1)
     assert round(overall["disparate_impact_ratio"], 3) == 0.718
-    assert "C (84 of 300)" in result.findings[0]
+    assert "84 of 300 (28.0%) against 312 of 800 (39.0%)" in result.findings[0]
 
 
 def test_thirty_applicants_at_about_the_same_rate_give_a_flag_without_evidence(audit):

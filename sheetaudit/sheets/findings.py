@@ -50,7 +50,10 @@ def _place_picked(sheet: Sheet, telling: Telling, candidates: Scope, header: boo
     ranks = range(1, min(telling.most, candidates.size) + 1)
     grid = sheet.grid(len(ranks), header=header)
     grid.links["candidates"] = Link(candidates)
-    return grid.add(_PICKED, {"tone": [telling.tone.value for _ in ranks], "rank": ranks})
+    told, *rest = _PICKED
+    if candidates.size == 1:  # Gnumeric's INDEX refuses a single cell
+        told = told.but(formula="{candidates.sentence}")
+    return grid.add([told, *rest], {"tone": [telling.tone.value for _ in ranks], "rank": ranks})
 
 
 def place_verdict(plan: Plan, sheet: Sheet, *, is_first: bool = True) -> None:

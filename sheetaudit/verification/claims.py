@@ -64,7 +64,7 @@ def _lists_findings(claim: Claim) -> bool:
 def _is_left_unused(book: DescribedWorkbook, entries: Entries, claim: Claim) -> bool:
     """A blank workbook has tables for stages that may not be needed."""
     built, now = book.workbook.as_built.counts.process, entries.study.counts.process
-    unused = {step.key for step in built.steps} - {step.key for step in now.steps}
+    unused = {step.key for step in built.steps_and_to_offer} - {step.key for step in now.steps_and_to_offer}
     if not unused:
         return False
     is_of_unused_step = any(step in unused for _, _, step in _keys(claim))

@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 Wording = str | list[Any] | dict[str, Any]
 A_NUMBER = "(a number)"  # as a case of `when`
@@ -27,6 +27,15 @@ _FORMATS = {
     # 0.7996 must not be printed as the threshold.
     "ratio": "IF(AND(@<{threshold},ROUND(@,3)>={threshold}),FIXED(ROUNDDOWN(@,6),6),FIXED(ROUND(@,3),3))",
 }
+
+
+# The decimal places that each may show.
+_PLACES = {"whole": [0], "tenths": [1], "hundredths": [2], "percent": [1], "p": [4], "ratio": [3, 6]}
+
+
+class Figure(NamedTuple):
+    value: float
+    form: str
 
 
 def when(name: str, cases: Mapping[str | int, Wording], otherwise: Wording = "") -> Wording:
@@ -85,7 +94,7 @@ def _pieces(text: str) -> Iterator[tuple[str, str, str]]:
     return ((parts[at] or "", parts[at + 1] or "", parts[at + 2] or "") for at in range(0, len(parts), 3))
 
 
-def filled_in(wording: Wording, value_of: Callable[[str], Any]) -> list[str | float]:
+def filled_in(wording: Wording, value_of: Callable[[str], Any]) -> list[str | Figure]:
     """The text and the figures that a cell should show, in order."""
     if isinstance(wording, list):
         return [piece for part in wording for piece in filled_in(part, value_of)]
@@ -95,10 +104,10 @@ def filled_in(wording: Wording, value_of: Callable[[str], Any]) -> list[str | fl
             words for case, words in wording["cases"] if case == value or (case == A_NUMBER and isinstance(value, Real))
         )
         return filled_in(next(fitting, wording["otherwise"]), value_of)
-    pieces: list[str | float] = []
+    pieces: list[str | Figure] = []
     for text, name, form in _pieces(wording):
         value = _as_in_a_cell(value_of(name)) if name else ""
-        pieces += [text, float(value) if form and isinstance(value, Real) else str(value)]
+        pieces += [text, Figure(float(value), form) if form and isinstance(value, Real) else str(value)]
     return pieces
 
 
@@ -108,7 +117,7 @@ def _as_in_a_cell(value: Any) -> Any:
     return "" if value is None else value
 
 
-def reads_as(text: str, pieces: list[str | float]) -> bool:
+def reads_as(text: str, pieces: list[str | Figure]) -> bool:
     """Whether text has these words, and each figure rightly rounded."""
     at = 0
     for piece in pieces:
@@ -123,10 +132,13 @@ def reads_as(text: str, pieces: list[str | float]) -> bool:
     return at == len(text)
 
 
-def _is_rounding(figure: re.Match[str], exact: float) -> bool:
-    sign, digits, decimals, percent = figure.groups()
-    shown, exact, places = float(digits.replace(",", "")), 100 * exact if percent else exact, len(decimals or "")
+def _is_rounding(shown: re.Match[str], figure: Figure) -> bool:
+    sign, digits, decimals, percent = shown.groups()
+    number, places = float(digits.replace(",", "")), len(decimals or "")
     if sign == "<":
-        return exact < shown * (1 + 1e-7)
-    unit = 10.0**-places
-    return math.isclose(shown, exact, rel_tol=1e-9, abs_tol=unit if places == 6 else unit * 0.5001)
+        return figure.form == "p" and number == 0.0001 and figure.value < number * (1 + 1e-7)
+    if places not in _PLACES.get(figure.form, range(7)):
+        return False
+    # Other forms drop their trailing zeros, and a ratio of 6 places is rounded down.
+    room = 10.0**-places * (1 if places == 6 else 0.5001) if figure.form in _PLACES else 1e-4
+    return math.isclose(number, 100 * figure.value if percent else figure.value, rel_tol=1e-9, abs_tol=room)

@@ -64,7 +64,8 @@ CAUTIONS = [
 def reading(top: str, untested: str, is_beside_counts: bool) -> Field:
     evidence = when("evidence", {"": untested, "none": "could be chance"}, "{evidence} evidence")
     compared = [when("four_fifths", {"Flag": "Flagged; "}, "Passes; "), evidence]
-    no_ratio = if_any("top_group", "no ratio: the top group had no selection", "no group to compare with")
+    who = "the groups not set aside" if top == "Top group" else "the reference group"
+    no_ratio = if_any("top_group", f"no ratio: {who} had no selection", "no group to compare with")
     words = when(
         "role",
         {"": when("status", {"counted": no_ratio}, "{status}")},
