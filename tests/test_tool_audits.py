@@ -109,7 +109,7 @@ def test_the_local_law_144_page_reproduces_the_rules_examples(workbook, tmp_path
         "Female × Native American or Alaska Native",
     ]
     assert [round(crossed[name]["Impact ratio"], 3) for name in named] == [0.841, 0.806, 0.789]
-    assert [crossed[name]["Under 2%"] for name in named] == ["no", "no", "yes"]
+    assert ["Under 2%" in (crossed[name]["Note"] or "") for name in named] == [False, False, True]
     assert crossed["Unknown category (not in the rates above)"]["Applicants"] == 250
     said = text_of(page)
     assert all(

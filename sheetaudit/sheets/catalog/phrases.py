@@ -8,7 +8,7 @@ IS_THE_BENCHMARK = "is the benchmark"
 # What may stand where there is no figure.
 UNDEFINED_WORDS = (
     *("", "undefined", "no applicants", "nobody", "too few", "not tested", IS_THE_BENCHMARK),
-    *("nobody qualified", "none unqualified", "nobody selected"),
+    *("nobody qualified", "none unqualified", "nobody selected", "left out"),
 )
 
 
