@@ -94,7 +94,7 @@ def _place_table(
     sheet.heading(say("{attribute_name}, {step_name}") if plan.process.funnel else name, choices)
     table = sheet.grid_like(choices)
     longest = max(map(len, attribute.groups))
-    table.add([Field("group", "Category", f"{{{steps[0].key}.group}}", width=40, length=longest)])
+    table.add([Field("group", "Category", f"{{{steps[0].key}.group}}", width=42, length=longest)])
     for step in steps:
         columns = catalog.columns(step.key, *_count_labels(plan, name, step))
         table.add((impact_table.worded(plan, item, step) for item in columns), key=(CATEGORIES, name, step.key))
