@@ -9,7 +9,7 @@ import sheetaudit
 
 WORKED = "Group,Applicants,Selected\nA,800,312\nB,500,160\nC,300,84\nD,120,42\n"
 APEX = "Sex,Applied,Screened,Interviewed,Offered,Hired\nMen,240,80,26,7,6\nWomen,160,40,14,5,4\n"
-INPUTS_PASS = "Input check: the counts are possible"
+INPUTS_PASS = "Input check: the counts hold no contradiction"
 
 
 def as_csv(header, rows):

@@ -35,6 +35,10 @@ def evaluate(study: Study, results: Results) -> None:
     made = [each for each in [*across, *further] if each.ratio is not None]
     for each in made:
         each.p_overall, each.evidence = _judged(each.p_value, pairs, study.decisions.alpha)
+    for key in [key for key in results if key[0] == BENCHMARK]:
+        rows = results[key].rows
+        is_behind = any((each.standing, each.evidence) == ("higher", "strong") for each in rows)
+        results[key] = Result(rows, {"is_behind": is_behind})
     results[EVERY_COMPARISON] = Result(made)
     results[WHOLE_STUDY].head["all_pairs"] = pairs
     _judge_the_impact_tables(study, results, pairs)

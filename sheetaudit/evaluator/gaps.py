@@ -6,7 +6,7 @@ from typing import Any
 
 from sheetaudit.evaluator.comparison import Comparison
 from sheetaudit.evaluator.comparisons import EVERY_COMPARISON
-from sheetaudit.evaluator.records import Published, Result, Results, in_steps, tell
+from sheetaudit.evaluator.records import Published, Result, Results, in_steps, quotient, tell
 from sheetaudit.model.counts import CROSS
 from sheetaudit.model.keys import BENCHMARK, GAPS, WHOLE_STUDY
 from sheetaudit.model.study import Study
@@ -86,6 +86,7 @@ def _in_words(gap: Comparison, study: Study) -> dict[str, Any]:
         "weight": 0,
         "rate": 1 - lost / gap.applicants,
         "other_rate": 1 - other_lost / gap.other_applicants,
+        "plain_ratio": quotient((gap.selected or 0) * gap.other_applicants, (gap.other_selected or 0) * gap.applicants),
         "lost": lost,
         "other_lost": other_lost,
         "lost_rate": lost / gap.applicants,

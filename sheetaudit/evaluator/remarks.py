@@ -15,7 +15,15 @@ from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.keys import BENCHMARK, WHOLE_STUDY, table_key
 from sheetaudit.model.process import TO_OFFER
 from sheetaudit.model.study import Study
-from sheetaudit.model.tellings import AFTER_THE_OFFER, CHANCE_FLAGS, MANY_UNRECORDED, MIX, UNRECORDED, WITHDRAWALS
+from sheetaudit.model.tellings import (
+    AFTER_THE_OFFER,
+    CHANCE_FLAGS,
+    MANY_UNRECORDED,
+    MIX,
+    NEARLY_EQUAL,
+    UNRECORDED,
+    WITHDRAWALS,
+)
 
 Figures = dict[str, Any] | None
 
@@ -59,11 +67,16 @@ def _mix(row: Impact, compared: Comparison, benchmark: Impact | None, decisions:
     if low.rate >= decisions.threshold * high.rate or not is_below(_corrected_p(low, high), decisions.alpha):
         return None
     within = compared.ratio if compared.group == low.group else quotient(1, compared.ratio)
+    explained = (
+        "no" if (within or 0) < decisions.threshold else "partly" if float(within or 0) < NEARLY_EQUAL else "yes"
+    )
+    if explained == "no" and compared.evidence == "some":
+        return None
     return _beside(low, high) | {
         "weight": low.applicants * high.applicants * (high.rate - low.rate) / (low.applicants + high.applicants),
         "plain_ratio": low.rate / high.rate,
         "within": within,
-        "is_gone": within is not None and within >= decisions.threshold,
+        "explained": explained,
     }
 
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 ALL_OTHERS = "All other groups"
 MOST_GAPS = 5
 MANY_UNRECORDED = 5  # one person in so many
+NEARLY_EQUAL = 0.95  # a ratio within jobs at which a plain gap is put down to the mix of jobs
 HEAVIEST = 10**6  # a larger weight would leave no room for the row in a spreadsheet's sort key
 
 

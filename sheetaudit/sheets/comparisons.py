@@ -86,7 +86,9 @@ def _place_benchmarks(plan: Plan) -> list[_Table]:
             job_pairs = job_pairs.but(formula="SUM({jobs.pairs:all})")
         for step in plan.compared_steps:
             rates = plan.rates(attribute.name, step)
-            bench = sheet.grid(1, rates, header=not tables).add([*columns, job_pairs], {"job_pairs": [0]})
+            bench = sheet.grid(1, rates, header=not tables).add(
+                [*columns, job_pairs, catalog.IS_BEHIND], {"job_pairs": [0]}
+            )
             tables.append(_Table(attribute, step, rates, bench))
     plan.book.names.links["tables"] = Link(stacked([table.bench for table in tables]))
     return tables
@@ -125,6 +127,7 @@ class _Rows:
     def against_the_benchmark(self, table: _Table) -> None:
         name, key = table.attribute.name, table.step.key
         grid = self._sheet.grid_like(table.rates, (BENCHMARK, name, key), header=not self.grids)
+        grid.cells["is_behind"] = table.bench.area("is_behind")
         self._plan.compared[name, key], table.bench.links["compared"] = grid, Link(grid)
         sums = pooling.across_strata(self._plan, table.attribute, table.step, table.bench) if self._has_jobs else None
         is_compared = f'{_HAS_BENCHMARK},{_IS_OTHER},{{table.status}}="counted"'

@@ -9,7 +9,7 @@ from sheetaudit.sheets.plan import Candidates, Plan
 from sheetaudit.workbook.fields import Field, say, workings
 from sheetaudit.workbook.layout import Grid, Sheet, stacked
 from sheetaudit.workbook.references import Link, Scope
-from sheetaudit.workbook.wording import Wording, counted, when
+from sheetaudit.workbook.wording import Wording, when
 
 _KEYS = "{candidates.key:all}"
 _PICKED = workings(
@@ -59,37 +59,34 @@ def _place_picked(sheet: Sheet, telling: Telling, candidates: Scope, header: boo
 def place_verdict(plan: Plan, sheet: Sheet, *, is_first: bool = True) -> None:
     """Other sheets copy the first one's."""
     item = Field(
-        "verdict", "", style="verdict", wording=verdict.in_words(plan.study), length=210 + 2 * plan.book.label_length
+        "verdict", "", style="verdict", wording=verdict.in_words(plan.study), length=290 + 2 * plan.book.label_length
     )
     cell = sheet.line(item if is_first else item.but(name="", formula="{verdict}"))
     sheet.highlight(cell, f'LEFT({cell.absolute},{len(verdict.ALARM)})="{verdict.ALARM}"', "alarm", plan.book.names)
 
 
-def place_first(plan: Plan, sheet: Sheet, room: int) -> int:
-    """As many as there is room for on the page, and how many that is."""
-    shown = min(room, _most(plan))
-    sheet.line(Field("flags_in_words", "", style="note", wording=verdict.flags_in_words(plan.study), length=150))
-    _place_list(plan, sheet, range(shown))
-    if shown < _most(plan):
-        beyond: dict[str | int, Wording] = dict.fromkeys(range(shown + 1), "")
+def place_first(plan: Plan, sheet: Sheet, room: int) -> None:
+    """The few that stand before the picture. More would leave a hole in most pages."""
+    sheet.line(Field("flags_in_words", "", style="note", wording=verdict.flags_in_words(plan.study), length=240))
+    _place_list(plan, sheet, range(min(room, _most(plan))))
+
+
+def place_the_rest(plan: Plan, sheet: Sheet, shown: int, room: int) -> None:
+    """They end the page, and those that it has no room for stand below it."""
+    printed = min(shown + room, _most(plan))
+    sheet.heading(say(_if_more_than(shown, "More findings"), length=20))
+    _place_list(plan, sheet, range(shown, printed))
+    if printed < _most(plan):
         sheet.line(
-            say(
-                when(
-                    "findings",
-                    beyond,
-                    [counted("findings", "finding", "findings"), " in all: the rest stand below this page."],
-                ),
-                "text strong",
-            )
+            say(_if_more_than(printed, "Of {findings:whole} findings, the rest stand below this page."), "text strong")
         )
-    return shown
-
-
-def place_the_rest(plan: Plan, sheet: Sheet, shown: int) -> None:
-    """Below the printed page."""
     sheet.printed_rows = sheet.row
     sheet.row += 1
-    _place_list(plan, sheet, range(shown, _most(plan)))
+    _place_list(plan, sheet, range(printed, _most(plan)))
+
+
+def _if_more_than(number: int, words: str) -> Wording:
+    return when("findings", dict.fromkeys(range(number + 1), ""), words)
 
 
 def _most(plan: Plan) -> int:
@@ -104,7 +101,7 @@ def _place_list(plan: Plan, sheet: Sheet, places: range) -> None:
         tone = Field(
             "tone", "", f"INDEX({{told.tone:all}},{position})", "strong", guard=f"{{findings}}>{place}", width=0
         )
-        length = 280 + plan.book.label_length
+        length = 280 + plan.book.label_length + (70 if plan.study.counts.has_jobs else 0)
         row.add(
             [
                 tone,

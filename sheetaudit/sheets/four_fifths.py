@@ -10,6 +10,8 @@ from sheetaudit.sheets.catalog.headline import THRESHOLD
 from sheetaudit.sheets.plan import HOW_TO_READ, Plan, TypedCounts
 from sheetaudit.workbook.layout import Sheet
 
+_BEFORE_THE_CHART = 2  # findings
+
 
 def suits(study: Study) -> bool:
     process = study.counts.process
@@ -81,11 +83,11 @@ def place_findings(plan: Plan, sheet: Sheet) -> None:
         sheet.highlight(table.area("rate", "four_fifths"), checks.FAILING, "void", status)
         sheet.highlights.insert(0, sheet.highlights.pop())  # ahead of the red of a flag
     findings.place_verdict(plan, sheet, is_first=not plan.study.blank)
-    shown = findings.place_first(plan, sheet, room=min(5, table.size))
+    findings.place_first(plan, sheet, _BEFORE_THE_CHART)
     sheet.chart(group_chart.chart(plan, [table]))
     sheet.line(HOW_TO_READ)
     typing = "Type over the yellow cells and everything follows. More results and the workings stand to the right."
     if plan.book.bare:
         typing += " The settings are locked, because the short formulas here rely on them."
     sheet.line(typing)
-    findings.place_the_rest(plan, sheet, shown)
+    findings.place_the_rest(plan, sheet, _BEFORE_THE_CHART, room=min(5, table.size))

@@ -4,12 +4,15 @@ from sheetaudit.model.counts import Attribute
 from sheetaudit.model.process import Step
 from sheetaudit.model.strata import JOBS_TESTED, tested_jobs
 from sheetaudit.sheets import impact_table, pooling
-from sheetaudit.sheets.catalog.comparisons import AT_A_GLANCE, HOW_TO_READ_A_PICTURE
+from sheetaudit.sheets.catalog.comparisons import HOW_TO_READ_A_PICTURE, at_a_glance
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.fields import Field
 from sheetaudit.workbook.layout import Grid, Sheet
+from sheetaudit.workbook.references import Area
+from sheetaudit.workbook.wording import if_yes
 
-_CELL = Field("", "", style="word centered", wording=AT_A_GLANCE)
+_CELL = Field("", "", style="word centered", wording=at_a_glance())
+_CELL_ON_SUMMARY = _CELL.but(wording=at_a_glance(["benchmark", if_yes("is_behind", " ▼ strong")]))
 
 
 def groups_by_steps(plan: Plan, sheet: Sheet, width: float) -> None:
@@ -35,7 +38,7 @@ def groups_by_steps(plan: Plan, sheet: Sheet, width: float) -> None:
         left = width - 11 * (grid.width - 1)
         for step in steps:
             _add_step(plan, grid, attribute, step.key, max(15, left / len(steps) - 1))
-        _highlight(grid, steps[0].key, steps[-1].key)
+        _highlight(grid, steps[0].key, steps[-1].key, "▼ strong")
 
 
 def _with_the_rate(plan: Plan, step: Step) -> list[Field]:
@@ -58,14 +61,13 @@ def _add_step(plan: Plan, grid: Grid, attribute: Attribute, step: str, width: fl
     )
     del grid.on.values[grid.top - 1, area.left]
     grid.on.place((grid.top - 1, area.left), header, compared)
-    _show(grid, area.left, compared)
+    _show(grid, area, compared, _CELL_ON_SUMMARY)
 
 
-def _show(grid: Grid, column: int, compared: Grid) -> None:
+def _show(grid: Grid, area: Area, compared: Grid, cell: Field) -> None:
     """The comparisons of another table with the same rows, down one column."""
-    area = grid.area(next(name for name, at in grid.columns.items() if at == column))
-    grid.on.fill(area, _CELL, compared, f"{_CELL.style} row")
-    grid.on.book.claim(_CELL, area, compared, compared.row_keys)
+    grid.on.fill(area, cell, compared, f"{cell.style} row")
+    grid.on.book.claim(cell, area, compared, compared.row_keys)
 
 
 def jobs_by_groups(plan: Plan) -> None:
@@ -91,13 +93,13 @@ def jobs_by_groups(plan: Plan) -> None:
             for group, compared in zip(attribute.groups, plan.in_jobs[attribute.name, step.key], strict=True):
                 label = group if len(counts.singles) == 1 else f"{attribute.name}: {group}"
                 area = grid.add_header(Field(f"column{grid.width}", label, style="word centered", width=width))
-                _show(grid, area.left, compared)
-        _highlight(grid, "column1", f"column{grid.width - 1}")
+                _show(grid, area, compared, _CELL)
+        _highlight(grid, "column1", f"column{grid.width - 1}", "strong")
     sheet.frozen = (0, 1)
 
 
-def _highlight(grid: Grid, first: str, last: str) -> None:
+def _highlight(grid: Grid, first: str, last: str, alarming: str) -> None:
     area, cell = grid.area(first, last), f"{{{first}}}"
-    grid.on.highlight(area, f'RIGHT({cell},6)="strong"', "alarm", grid)
-    grid.on.highlight(area, f'RIGHT({cell},4)="some"', "noted", grid)
+    grid.on.highlight(area, f'RIGHT({cell},{len(alarming)})="{alarming}"', "alarm", grid)
+    grid.on.highlight(area, f'OR(RIGHT({cell},4)="some",RIGHT({cell},6)="strong")', "noted", grid)
     grid.on.highlight(area, f'OR({cell}="benchmark",RIGHT({cell},5)="(few)")', "quiet", grid)

@@ -12,6 +12,7 @@ from sheetaudit.workbook.wording import Wording, when
 
 _NAMES_WIDTH, _FIGURES_WIDTH = 38, 104
 _MOST_GROUPS_ON_A_PAGE = 30
+_BEFORE_THE_PICTURE, _AFTER_THE_PICTURE = 3, 7  # findings
 
 
 def place(plan: Plan, sheet: Sheet) -> None:
@@ -21,24 +22,22 @@ def place(plan: Plan, sheet: Sheet) -> None:
     sheet.heading("Verdict")
     findings.place_verdict(plan, sheet)
     sheet.heading("Findings")
-    shown = findings.place_first(plan, sheet, room=8 if len(plan.impact) > 1 else 5)
-    sheet.heading("Where the gaps are")
-    within = (
-        " Ratios are like with like, within each {strata_name}; the Jobs sheet shows gaps in single jobs."
-        if plan.study.counts.has_jobs
-        else ""
-    )
-    sheet.line(
-        say(HOW_TO_READ_A_PICTURE + within, length=len(HOW_TO_READ_A_PICTURE) + 110)
-        if within
-        else HOW_TO_READ_A_PICTURE
-    )
+    findings.place_first(plan, sheet, _BEFORE_THE_PICTURE)
+    sheet.heading("Where the gaps are, jobs combined" if plan.study.counts.has_jobs else "Where the gaps are")
+    sheet.line(HOW_TO_READ_A_PICTURE + _not_in_the_picture(plan.study))
     picture.groups_by_steps(plan, sheet, _FIGURES_WIDTH)
     sheet.row += 1
     sheet.line(HOW_TO_READ)
     sheet.one_page = sum(len(each.groups) for each in plan.study.counts.singles) <= _MOST_GROUPS_ON_A_PAGE
-    findings.place_the_rest(plan, sheet, shown)
+    findings.place_the_rest(plan, sheet, _BEFORE_THE_PICTURE, _AFTER_THE_PICTURE)
     _place_links(plan, sheet, at=sheet.last_column + 2)
+
+
+def _not_in_the_picture(study: Study) -> str:
+    hidden = ["in one job (see Jobs)"] if study.counts.has_jobs else []
+    if len(study.compared_attributes) > len(study.counts.singles):
+        hidden.append("for one intersection (see Comparisons)")
+    return f" A gap {' or '.join(hidden)} looks smaller here." if hidden else ""
 
 
 def _place_head(plan: Plan, sheet: Sheet) -> None:

@@ -271,7 +271,7 @@ FIRST_PROBLEM = Field(
 
 def overall(blank: bool) -> Field:
     """It speaks of the inputs alone, and must not read like a finding."""
-    possible = "Input check: the counts are possible"
+    possible = "Input check: the counts hold no contradiction"
     unedited = (
         "Type names and counts in the yellow cells." if blank else f"{possible}, and are as read from the source."
     )

@@ -46,7 +46,7 @@ SHOWN = (
     _shown("ratio_low", "Low end", "decimal", "The ratio's interval (95% when alpha is 5%) starts here.", 6),
     _shown("ratio_high", "High end", "decimal", width=6),
     _shown("shortfall", "Shortfall", "amount", "How many more would have gone on at equal rates, job by job."),
-    _shown("p_value", "p value", "p", "Across jobs, Mantel-Haenszel's; with few expected, the plain test's if larger."),
+    _shown("p_value", "p value", "p", "Across jobs, Mantel-Haenszel's; with few expected, a more cautious one."),
     _shown("p_overall", "Overall p", "p", "The p value times the pairs of groups in all the tables tested."),
     _shown("evidence", "Evidence", "word", "Strong if the overall p is below alpha, some if only p is, else none."),
 )
@@ -70,8 +70,12 @@ TO_THE_RIGHT = (
     _working("plain_p", "Plain p", "p"),
     _working("chi_square", "Chi-square", meaning="Across jobs and within one, with a continuity correction."),
     *(_working(name, f"Effective {name}", "amount") for name in "nsmt"),
-    _working("center", "Center of the interval", meaning="The ratio, with half a person added to each outcome."),
-    _working("spread", "Spread of the interval"),
+    _working("p", "Lower rate", "percent"),
+    _working("p_high", "Its high end", "percent", "Wilson's. The ratio's interval is built from those of the rates."),
+    _working("p_low", "Its low end", "percent"),
+    _working("q", "Higher rate", "percent"),
+    _working("q_high", "Its high end", "percent"),
+    _working("q_low", "Its low end", "percent"),
     _working("doubt", "Sort key for doubt", "index"),
     _working("who", "Who, as a code", "piece"),
     _working("step_code", "Step number", "index"),
@@ -101,12 +105,22 @@ def plain_lead(first: Side, second: Side) -> str:
     return f"({t}*{n}-{s}*{m})/({n}+{m})"
 
 
+def _wilson(name: str, n: str, s: str) -> list[Field]:
+    rate, widened = f"{{{name}}}", f"({n}+{{margin}}^2)"
+    high = f"({s}+{{margin}}^2/2+{{margin}}*SQRT({s}*(1-{rate})+{{margin}}^2/4))/{widened}"
+    low = f"{s}*{rate}/{widened}/{{{name}_high}}"
+    return [_column(name, f"{s}/{n}"), _column(f"{name}_high", high), _column(f"{name}_low", low)]
+
+
 def _interval(n: str, s: str, m: str, t: str) -> list[Field]:
+    p_low, p_high, q_low, q_high = (
+        f"{{{rate}_{end}}}*(2*{{{rate}}}-{{{rate}_{end}}})" for rate in "pq" for end in ("low", "high")
+    )
     return [
-        _column("center", f"({s}+0.5)/({n}+1)/(({t}+0.5)/({m}+1))"),
-        _column("spread", f"EXP({{margin}}*SQRT(1/({s}+0.5)-1/({n}+1)+1/({t}+0.5)-1/({m}+1)))"),
-        _column("ratio_low", "MIN({ratio},{center}/{spread})"),
-        _column("ratio_high", "MAX({ratio},{center}*{spread})"),
+        *_wilson("p", n, s),
+        *_wilson("q", m, t),
+        _column("ratio_low", f"IF({{p}}>0,{p_low}/({{p}}*{{q}}+SQRT(({{p}}*{{q}})^2-{p_low}*{q_high})),0)"),
+        _column("ratio_high", f"({{p}}*{{q}}+SQRT(({{p}}*{{q}})^2-{p_high}*{q_low}))/({q_low})"),
     ]
 
 
@@ -156,7 +170,7 @@ _CORRECTED_P = _column(
 )
 POOLED_P = (
     _column("chi_square", f"{_CORRECTED}/{{sums.variance}}", guard=f"AND({COMPARED},{{sums.variance}}>0)"),
-    _CORRECTED_P.but(formula=f"MAX({_CORRECTED_P.formula},IF({{sums.room}}<5,{{plain_p}},0))"),
+    _CORRECTED_P.but(formula=f"MAX({_CORRECTED_P.formula},IF({{sums.room}}<5,{{plain_p}},0),{{sums.exact_bound}})"),
 )
 POOLED_JOB_P = (
     _column("chi_square", f"{_CORRECTED}/{{sums.variance}}", guard=f"AND({COMPARED},{{sums.room}}>=5)"),
@@ -238,21 +252,28 @@ def benchmark_of_a_table(has_reference: bool, may_be_skipped: bool) -> tuple[Fie
     )
 
 
-# A cell of a picture.
-AT_A_GLANCE: Wording = when(
-    "standing",
-    {"": "", "benchmark": "benchmark"},
-    [
-        if_number("relative", "{relative:hundredths}", "above zero"),
-        when(
-            "evidence",
-            {"none": if_number("p_value", "", " (few)")},
-            when("standing", {"lower": " ▼ {evidence}"}, " ▲ {evidence}"),
-        ),
-    ],
+IS_BEHIND = Field(
+    "is_behind",
+    "Benchmark is clearly behind",
+    'IF(COUNTIFS({compared.standing:all},"higher",{compared.evidence:all},"strong")>0,"yes","no")',
+    "word",
+    is_working=True,
 )
+
+
+def at_a_glance(benchmark: Wording = "benchmark") -> Wording:
+    """A cell of a picture."""
+    marked = when("standing", {"lower": " ▼ {evidence}"}, " ▲ {evidence}")
+    figure = if_number("relative", "{relative:hundredths}", "above zero")
+    return when(
+        "standing",
+        {"": "", "benchmark": benchmark},
+        [figure, when("evidence", {"none": if_number("p_value", "", " (few)")}, marked)],
+    )
+
+
 HOW_TO_READ_A_PICTURE = (
-    "Each figure is the group's rate ÷ that of the benchmark, which is the largest group or the one named. 1.00 is "
-    'equal. "Strong" and "some" are the evidence that the gap is more than chance; with neither word, it could '
-    "be chance."
+    "Each figure is the group's rate ÷ that of the benchmark, which is the largest group or the one named; 1.00 is "
+    "equal. ▼ fared worse and ▲ better, with strong evidence, or with some that is unconfirmed. A figure with no mark "
+    "could be chance, however low."
 )

@@ -7,7 +7,7 @@ from sheetaudit.sheets.catalog import verdict
 from sheetaudit.sheets.catalog.findings import Finding
 from sheetaudit.sheets.catalog.phrases import share_of, yes_if
 from sheetaudit.workbook.fields import Field
-from sheetaudit.workbook.wording import Wording, if_number, if_yes
+from sheetaudit.workbook.wording import Wording, if_number, if_yes, when
 
 _COUNTED = '{status}="counted"'
 _ONE, _REST = share_of("part", "base", "share"), share_of("rest_part", "rest_base", "rest_share")
@@ -18,10 +18,11 @@ def chance_flag(study: Study, step: Step) -> Finding:
     people, process = study.counts.process.people, study.counts.process
     verb = "were spared" if process.adverse and step in process.stage_steps else verdict.passed(study)
     is_told = f'AND({{four_fifths}}="Flag",{_BY_CHANCE},{{compared.evidence}}<>"some",{{compared.evidence}}<>"strong"'
+    top = "" if study.references else ", the top group"
     words = [
         verdict.opening(study, "attribute_name"),
         *(share_of("selected", "applicants", "rate"), f" {{group}} {people} {verb}, against "),
-        *(share_of("top_selected", "top_applicants", "top_rate"), f" {{top_group}} {people}. "),
+        *(share_of("top_selected", "top_applicants", "top_rate"), f" {{top_group}} {people}{top}. "),
         "The ratio of {impact_ratio:ratio} is a four-fifths flag, but with these numbers it could be chance (p "
         "{p_value:p}).",
     ]
@@ -29,13 +30,16 @@ def chance_flag(study: Study, step: Step) -> Finding:
     return Finding(tellings.CHANCE_FLAGS, is_told, "{expected_shortfall}", words)
 
 
-def _beside(when: str, part: str, base: str, rest_part: str, rest_base: str) -> list[Field]:
+def _beside(is_open: str, part: str, base: str, rest_part: str, rest_base: str) -> list[Field]:
     """Two shares, and chi-square with Yates's correction between them."""
     counts = {"part": part, "base": base, "rest_part": rest_part, "rest_base": rest_base}
     both = "MIN(N({base}),N({rest_base}))>0"
     everyone, parts = "({base}+{rest_base})", "({part}+{rest_part})"
     return [
-        *(Field(name, name.replace("_", " ").capitalize(), each, "count", guard=when) for name, each in counts.items()),
+        *(
+            Field(name, name.replace("_", " ").capitalize(), each, "count", guard=is_open)
+            for name, each in counts.items()
+        ),
         Field("share", "Share", "{part}/{base}", "percent", guard=both),
         Field("rest_share", "Rest's share", "{rest_part}/{rest_base}", "percent", guard=both),
         Field(
@@ -91,10 +95,22 @@ def mix(study: Study, step: Step) -> Finding:
             "ratio",
             guard="ISNUMBER({compared.ratio})",
         ),
-        Field("is_gone", "Above the line there", yes_if("N({within})>={threshold}"), "word"),
+        Field(
+            "explained",
+            "Explained by the mix",
+            f'IF(N({{within}})<{{threshold}},"no",IF({{within}}<{tellings.NEARLY_EQUAL},"partly","yes"))',
+            "word",
+        ),
     ]
     verb = "were spared" if process.adverse and step in process.stage_steps else verdict.passed(study)
-    ending = if_yes("is_gone", "so that gap comes from the mix of jobs.", "too uncertain to tell from the mix of jobs.")
+    ending = when(
+        "explained",
+        {
+            "yes": "so that gap comes from the mix of jobs.",
+            "partly": "so the mix of jobs explains only part of that gap.",
+        },
+        "but too few of both are in the same jobs to confirm it.",
+    )
     words = [
         verdict.opening(study, "attribute_name"),
         *("with all jobs together, ", _ONE, f" {{who}} {process.people} {verb}, against ", _REST),
@@ -106,7 +122,8 @@ def mix(study: Study, step: Step) -> Finding:
         ),
     ]
     weight = "{base}*{rest_base}*({rest_share}-{share})/({base}+{rest_base})"
-    return Finding(tellings.MIX, f"AND({{plain_ratio}}<{{threshold}},{_is_clear()})", weight, words, figures)
+    is_told = f'AND({{plain_ratio}}<{{threshold}},{_is_clear()},OR({{explained}}<>"no",{{compared.evidence}}<>"some"))'
+    return Finding(tellings.MIX, is_told, weight, words, figures)
 
 
 def withdrawals(study: Study) -> Finding:

@@ -23,7 +23,7 @@ def who(study: Study, name: str) -> Wording:
 
 def _where(study: Study, prefix: str) -> Wording:
     """Such as: at Screened, in Operatives"""
-    step = when(f"{prefix}step_code", {0: f", {{{prefix}step_name}}"}, f" at {{{prefix}step_name}}")
+    step = when(f"{prefix}step_code", {0: f", {{{prefix}step_name}}"}, f", in reaching {{{prefix}step_name}}")
     job = if_any(f"{prefix}stratum", f" in {{job_name}} {{{prefix}stratum}}")
     return [job if study.counts.has_jobs else "", step if len(study.counts.process.steps) > 1 else ""]
 
@@ -43,7 +43,7 @@ def in_words(study: Study) -> Wording:
             study,
             "first_step_code",
             [first, f" {loss.verb if loss else ''} ", times, other, where],
-            [first, " fared worse than ", other, where, " (ratio {first_ratio:ratio})"],
+            [first, " fared worse than ", other, where, ", at {first_ratio:ratio} times their rate"],
         ),
         ".",
     ]
@@ -51,8 +51,11 @@ def in_words(study: Study) -> Wording:
         "No gap has strong evidence. Of ",
         counted("compared", "comparison", "comparisons"),
         when("weaker", {0: ", none has", 1: ", 1 has"}, ", {weaker:whole} have"),
-        " weaker evidence, where chance alone would give about {by_chance:tenths}",
-        if_number("doubt_ratio_low", [_doubt(study), who(study, "doubt_group"), _where(study, "doubt_")]),
+        " weaker evidence, where chance alone would give about {by_chance:tenths} such results",
+        if_number(
+            "doubt_ratio_low",
+            [_doubt(study), who(study, "doubt_group"), " against ", who(study, "doubt_other"), _where(study, "doubt_")],
+        ),
         ".",
     ]
     nothing = "There is nothing to test: that takes two groups in the same job with different outcomes."
@@ -74,7 +77,7 @@ def in_words(study: Study) -> Wording:
 
 def _doubt(study: Study) -> str:
     ratio = "a ratio of those kept" if study.counts.process.adverse else "a ratio"
-    return f"; still, the data cannot rule out {ratio} as low as {{doubt_ratio_low:hundredths}} for "
+    return f"; still, there are too few people to rule out {ratio} as low as {{doubt_ratio_low:hundredths}} for "
 
 
 def _has_unused_jobs(study: Study) -> bool:
@@ -87,15 +90,16 @@ def flags_in_words(study: Study) -> Wording:
         if len(study.counts.process.steps) > 1 or len(study.counts.attributes) > 1
         else "the table of rates"
     )
-    totals = " Flags are of all jobs together." if study.counts.has_jobs else ""
+    totals = ", with all jobs together" if study.counts.has_jobs else ""
+    kept = " It compares those who were spared, and so can miss a gap in who was not."
     flags = [
-        "The four-fifths check, against the group with the top rate, gives ",
+        f"The four-fifths check, against the group with the top rate{totals}, gives ",
         when(
             "flags",
             {0: "no flag."},
-            [counted("flags", "flag", "flags"), f", listed in {where}. A flag is not a test of chance."],
+            [counted("flags", "flag", "flags"), f", listed in {where}. Small groups often raise one by chance."],
         ),
-        totals,
+        kept if study.counts.process.adverse else "",
     ]
     return when("problems", {0: when("compared", {0: ""}, flags)})
 
@@ -119,6 +123,8 @@ def _size(study: Study) -> Wording:
     has_levels = any(len(block.others) == 2 for block in study.counts.blocks)
     within = "within each {strata_name}, " if has_jobs else ""
     alike = within if has_levels or not has_jobs else if_any("stratum", "", within)
+    together = if_number("plain_ratio", "{plain_ratio:ratio} with all jobs together; ")
+    plain = if_any("stratum", "", together) if has_jobs else ""
     favorable = [
         *(f" {passed(study)} less often than ", who(study, "other"), ". "),
         *(
@@ -126,7 +132,7 @@ def _size(study: Study) -> Wording:
             " against ",
             share_of("other_selected", "other_applicants", "other_rate"),
         ),
-        *(": ", alike, "a ratio of {ratio:ratio}, ", line, " the {threshold:setting} line"),
+        *(": ", plain, alike, "a ratio of {ratio:ratio}, ", line, " the {threshold:setting} line"),
         ", and about {shortfall:whole} fewer people than at equal rates.",
     ]
     verb = loss.verb if loss else ""
@@ -152,6 +158,7 @@ def gaps_in_words(study: Study) -> list[Finding]:
     figures = [
         ("rate", "{selected}/{applicants}", "percent"),
         ("other_rate", "{other_selected}/{other_applicants}", "percent"),
+        ("plain_ratio", 'IF({other_rate}>0,{rate}/{other_rate},"")', "ratio"),
         ("lost", "{applicants}-{selected}", "count"),
         ("other_lost", "{other_applicants}-{other_selected}", "count"),
         ("lost_rate", "1-{rate}", "percent"),
@@ -164,7 +171,10 @@ def gaps_in_words(study: Study) -> list[Finding]:
     ]
     pairs = when("all_pairs", {1: ""}, ", even allowing for all {all_pairs:whole} pairs of groups")
     strong = [_size(study), " Chance is a poor explanation", pairs, " (p {p_value:p})."]
-    weaker = [_size(study), " Among {all_pairs:whole} pairs of groups, chance could give this (p {p_value:p} alone)."]
+    weaker = [
+        _size(study),
+        " Unconfirmed: unusual by itself (p {p_value:p}), but not among {all_pairs:whole} pairs of groups.",
+    ]
     return [
         Finding(STRONG_GAPS, '{evidence}="strong"', "0", strong, fields),
         Finding(WEAKER_GAPS, '{evidence}="some"', "0", weaker, fields),
