@@ -47,7 +47,7 @@ class Tallies:
 
 
 _LEAST_FORMULAS_A_ROW = 20  # of strata; enough to refuse a hopeless grid before it is made
-_MOST_FORMULAS_A_STRATUM, _MOST_FORMULAS_A_GROUP = 30, 400  # for each group at each step, with room to spare
+_MOST_FORMULAS_A_STRATUM, _MOST_FORMULAS_A_GROUP = 15, 400  # for each group at each step, with room to spare
 _MOST_CROSSED = 2_000  # strata times the groups of an intersection, in one block
 
 
