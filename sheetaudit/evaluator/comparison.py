@@ -58,16 +58,25 @@ def compare(pairs: Sequence[tuple[Tally, Tally]], alpha: Fraction) -> tuple[Comp
         quotient(pool.weight - least, pool.weight - most),
     )
     sizes = pool.effective_sizes()[:: 1 if is_lower else -1]
-    low, high = _interval([float(least / pool.weight), float(most / pool.weight)], sizes, alpha)
-    record.ratio_low, record.ratio_high = min(low, float(least / most)), max(high, float(least / most))
+    rates = float(least / pool.weight), float(most / pool.weight)
+    record.ratio_low, record.ratio_high = _interval(rates, sizes, normal_margin(alpha))
     return record, pool
 
 
-def _interval(rates: Sequence[float], sizes: Sequence[float], alpha: Fraction) -> tuple[float, float]:
-    """On the log scale, with half a person added to each outcome, so that it holds for small counts and zero."""
-    (s, n), (t, m) = ((rate * size + 0.5, size + 1) for rate, size in zip(rates, sizes, strict=True))
-    spread = math.exp(normal_margin(alpha) * math.sqrt(1 / s - 1 / n + 1 / t - 1 / m))
-    return s / n / (t / m) / spread, s / n / (t / m) * spread
+def _interval(rates: Sequence[float], sizes: Sequence[float], z: float) -> tuple[float, float]:
+    """Built from each rate's own interval (MOVER), so that it holds for small counts and zero."""
+    (p, q), ((p_low, p_high), (q_low, q_high)) = rates, (_wilson(*each, z) for each in zip(rates, sizes, strict=True))
+
+    def root(p_end: float, q_end: float) -> float:
+        return p * q + math.sqrt((p * q) ** 2 - p_end * (2 * p - p_end) * q_end * (2 * q - q_end))
+
+    low = p_low * (2 * p - p_low) / root(p_low, q_high) if p else 0.0
+    return low, root(p_high, q_low) / (q_low * (2 * q - q_low))
+
+
+def _wilson(rate: float, size: float, z: float) -> tuple[float, float]:
+    center, half = rate * size + z**2 / 2, z * math.sqrt(size * rate * (1 - rate) + z**2 / 4)
+    return (center - half) / (size + z**2), (center + half) / (size + z**2)
 
 
 def _test_plainly(record: Comparison) -> None:
@@ -91,7 +100,7 @@ def across_strata(pairs: Sequence[tuple[Tally, Tally]], alpha: Fraction) -> Comp
         record.chi_square = pool.corrected_chi_square
     if record.chi_square is not None:
         p_value = normal_two_sided(math.sqrt(record.chi_square))
-        record.p_value = max(p_value, record.plain_p or 0) if pool.is_thin else p_value
+        record.p_value = max(p_value, record.plain_p or 0, pool.exact_bound) if pool.is_thin else p_value
     return record
 
 

@@ -23,6 +23,13 @@ def chi_square_tail(statistic: float, freedom: int) -> float:
     return min(1.0, series + odd * math.erfc(math.sqrt(half)))
 
 
+def binomial_at_most(count: int, trials: int, chance: Fraction) -> float:
+    """For a chance strictly between 0 and 1."""
+    hit, miss = math.log(chance), math.log(1 - chance)
+    ways = (math.lgamma(trials + 1) - math.lgamma(k + 1) - math.lgamma(trials - k + 1) for k in range(count + 1))
+    return min(1.0, math.fsum(math.exp(each + k * hit + (trials - k) * miss) for k, each in enumerate(ways)))
+
+
 def fisher_two_sided(selected: int, applicants: int, other_selected: int, other_applicants: int) -> Fraction:
     """The chance, given the margins, of a table no likelier than this one. For a smallest expected count under 10."""
     everyone, chosen = applicants + other_applicants, selected + other_selected

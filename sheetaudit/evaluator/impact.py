@@ -138,7 +138,7 @@ def impact(table: Sequence[Tally], decisions: Decisions, reference: str | None) 
         if top and record.role == "compared":
             _size_the_gap(record, row, top, decisions.threshold)
             _test(record, row, top, decisions.alpha)
-            record.p_adjusted = min(1.0, (record.p_value or 0) * pairs)
+            record.p_adjusted = min(1.0, (record.p_value or 0.0) * pairs)
     return records
 
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from sheetaudit.evaluator.counting import Tally
+from sheetaudit.evaluator.distributions import binomial_at_most
 
 Term = Callable[[int, int, int, int], int]
 
@@ -41,13 +42,24 @@ class Pool:
     def weight(self) -> Fraction:
         return self.total(lambda n, s, m, t: n * m)
 
-    @property
-    def is_thin(self) -> bool:
-        """Mantel and Fleiss: the expected count is within 5 of the least or the most that it could be."""
+    @cached_property
+    def room(self) -> tuple[Fraction, Fraction]:
+        """How far the first group's expected count is from the least, and from the most, that it could be."""
         expected = sum(s for _, s, _, _ in self.tables) + self.shortfall
         least = sum(max(0, s + t - m) for _, s, m, t in self.tables)
         most = sum(min(n, s + t) for n, s, _, t in self.tables)
-        return min(expected - least, most - expected) < 5
+        return expected - least, most - expected
+
+    @property
+    def is_thin(self) -> bool:
+        """By the rule of Mantel and Fleiss."""
+        return min(self.room) < 5
+
+    @property
+    def exact_bound(self) -> float:
+        """The count is a sum of unequal coin tosses, whose tail is no heavier than that of equal ones (Hoeffding)."""
+        toward, away = self.room[:: 1 if self.shortfall >= 0 else -1]
+        return binomial_at_most(int(toward - abs(self.shortfall)), int(toward + away), toward / (toward + away))
 
     @property
     def corrected_chi_square(self) -> Fraction | None:

@@ -84,7 +84,8 @@ def across_strata(plan: Plan, attribute: Attribute, step: Step, bench: Grid) -> 
     for name, (n, s) in [*sides.items(), *([("The rest", ("rest_n", "rest_s"))] if size >= 3 else [])]:
         row = plan.pooling.grid(1, header=not rows)
         row.links["wide"] = Link(wide)
-        rows.append(row.add(workings(Field("name", "Group"), catalog.sums(n, s, "m", "t")), {"name": [name]}))
+        fields = workings(Field("name", "Group"), catalog.sums(n, s, "m", "t"), catalog.EXACT_BOUND)
+        rows.append(row.add(fields, {"name": [name]}))
     return Sums(stacked(rows[:size]), rows[-1])
 
 

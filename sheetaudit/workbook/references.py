@@ -134,7 +134,10 @@ def _address(found: re.Match[str], scope: Scope, home: Area, slots: list[int | S
         return prefix + area._replace(top=area.top - (form == "head"), height=1).absolute
     is_whole = form == "all" or (form == "table" and owner.run == owner.size and link.lengths is None)
     if name in owner.columns and not is_whole:
-        return prefix + _by_row(area, form, link, owner.run, home.height, slots)
+        cells = _by_row(area, form, link, owner.run, home.height, slots)
+        if last and ":" not in cells:  # a span of one column, which MATCH and INDEX still want as a range
+            cells += ":" + _by_row(area, form, link, owner.run, home.height, slots)
+        return prefix + cells
     # MATCH wants a range, even of one cell.
     return prefix + (f"{area.absolute}:{area.absolute}" if is_whole and ":" not in area.absolute else area.absolute)
 

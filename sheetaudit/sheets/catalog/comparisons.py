@@ -150,7 +150,7 @@ POOLED_LOSS = _column(
 
 _BOTH = "({applicants}+{top_applicants})"
 _RARER = _column("rarer_outcome", impact.RARER_OUTCOME.formula)
-_MARGINS = f"({{applicants}}*{{top_applicants}}*{{rarer_outcome}}*({_BOTH}-{{rarer_outcome}}))"
+_MARGINS = "({applicants}*{top_applicants}*{rarer_outcome}*({applicants}+{top_applicants}-{rarer_outcome}))"
 PLAIN_TEST = (
     _RARER,
     _column("smallest_expected", impact.SMALLEST_EXPECTED.formula),
@@ -179,7 +179,11 @@ POOLED_JOB_P = (
 ONE_JOB_P = (
     _RARER,
     _column("smallest_expected", impact.SMALLEST_EXPECTED.formula),
-    _column("chi_square", f"{_CORRECTED}*{_BOTH}^2*({_BOTH}-1)/{_MARGINS}", guard="N({smallest_expected})>=5"),
+    _column(
+        "chi_square",
+        f"{_CORRECTED}*{_BOTH}^2*({{applicants}}+{{top_applicants}}-1)/{_MARGINS}",
+        guard="N({smallest_expected})>=5",
+    ),
     _CORRECTED_P,
 )
 EVIDENCE = (

@@ -76,6 +76,26 @@ def sums(*columns: str) -> list[Field]:
     ]
 
 
+# Unlike the plain test, it is not fooled by people in strata that lack the other group.
+EXACT_BOUND = (
+    Field(
+        "toward",
+        "Room on the side of the gap",
+        "IF(ROUND({other}-{own},9)>=0,{expected}-{least},{most}-{expected})",
+        "amount",
+    ),
+    Field(
+        "exact_bound",
+        "Bound on the exact p",
+        "BINOMDIST(ROUND({toward}-ABS({other}-{own}),0),{most}-{least},{toward}/({most}-{least}),1)",
+        "p",
+        "With too few expected: a binomial tail, which the exact one-sided p over the strata does not exceed.",
+        guard="AND({room}<5,{variance}>0)",
+        otherwise="0",
+    ),
+)
+
+
 def job_totals(size: int) -> list[Field]:
     return [
         Field(f"{letter}{at}", f"{letter}{at + 1}", f"SUM({{strata.{letter}{at}:table}})", "count")
