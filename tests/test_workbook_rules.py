@@ -17,7 +17,7 @@ FUNCTIONS = {
     *("ABS", "AND", "CHIDIST", "COUNT", "COUNTA", "COUNTIF", "COUNTIFS", "EXP", "FIXED", "IF", "INDEX", "INT"),
     *("ISERROR", "ISNUMBER", "LARGE", "LEFT", "LEN", "MATCH", "MAX", "MID", "MIN", "N", "NORMSDIST", "NORMSINV"),
     *("OR", "PRODUCT", "RIGHT", "ROUND", "ROUNDDOWN", "ROUNDUP", "ROW", "ROWS", "SEARCH", "SQRT", "SUM", "SUMIF"),
-    *("SUMPRODUCT", "TRIM", "CHOOSE", "CLEAN", "FIND", "LN", "SMALL", "SUBSTITUTE"),
+    *("SUMPRODUCT", "TRIM", "BINOMDIST", "CHOOSE", "CLEAN", "FIND", "LN", "SMALL", "SUBSTITUTE"),
 }
 TEXT = re.compile(r'"(?:[^"]|"")*"')
 SHEET = re.compile(r"'(?:[^']|'')+'!|\w+!")
@@ -58,7 +58,7 @@ def test_formulas_are_short_locked_and_use_old_functions(path):
         assert all(len(text) <= 255 for text in TEXT.findall(cell.value)), cell
         is_wordy = "&" in bare or any(len(text) > 20 for text in TEXT.findall(cell.value))
         is_working = cell.parent.title in ("Counts", "Checks", "Pooling", "Workings")  # checks, and sums over ranges
-        assert len(bare) <= (2000 if is_wordy else 450 if is_working else 135), (cell, cell.value)
+        assert len(bare) <= (2000 if is_wordy else 450 if is_working else 150), (cell, cell.value)
         assert cell.protection.locked, cell
         assert not cell.protection.hidden, cell
 

@@ -46,7 +46,7 @@ def _beside(is_open: str, part: str, base: str, rest_part: str, rest_base: str) 
             "corrected_z",
             "z, corrected",
             f"MAX(0,ABS({{part}}*{{rest_base}}-{{rest_part}}*{{base}})-{everyone}/2)"
-            f"*SQRT({everyone}/({{base}}*{{rest_base}}*{parts}*({everyone}-{parts})))",
+            f"*SQRT({everyone}/({{base}}*{{rest_base}}*{parts}*({{base}}+{{rest_base}}-{parts})))",
             "decimal",
             guard="{share}<>{rest_share}",
             otherwise="0",
