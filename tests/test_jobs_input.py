@@ -18,7 +18,11 @@ NESTED = [("Sales", "S1"), ("Plant", "P1"), ("Sales", "S2")]
 
 
 def of_counts(header, strata, groups=(("Female",), ("Male",))):
-    rows = [(*stratum, *group, 20 + 3 * at, 4 + at) for at, group in enumerate(groups) for stratum in strata]
+    rows = [
+        (*stratum, *group, 20 + 3 * at + n * n, 4 + at)
+        for at, group in enumerate(groups)
+        for n, stratum in enumerate(strata)
+    ]
     return as_csv(f"{header},Applicants,Selected", rows)
 
 
@@ -46,7 +50,7 @@ def together(study):
     [
         ("Department", [("A",), ("B",)], ("Department",)),
         ("Requisition,Job Group", [pair[::-1] for pair in NESTED], ("Job Group", "Requisition")),
-        ("Job Group,Requisition", [*NESTED, ("Plant", "S1"), ("Plant", "P2")], ("Requisition",)),
+        ("Job Group,Requisition", [*NESTED, ("Plant", "S1")], ("Requisition",)),
         ("Site,Job Title", NESTED, ("Job Title",)),
         ("Department,Requisition", [("A", "R1"), ("A", "R2")], ("Requisition",)),
     ],

@@ -16,6 +16,7 @@ from helpers import as_csv
 import sheetaudit
 from sheetaudit import inputs
 from sheetaudit.inputs.reading.request import Request
+from sheetaudit.model.counts import Row, summed
 from sheetaudit.model.decisions import Decisions
 
 # A header, then its favorable and its unfavorable value.
@@ -171,7 +172,7 @@ def end_to_end(path, options):
     counts = inputs.read([path], Request(Decisions().updated(options))).counts
     step = counts.process.steps[-1]
     found = {}
-    for (label,), row in counts.blocks[0].rows:
+    for (label,), row in summed(Row(labels[-1:], row) for labels, row in counts.blocks[0].rows).items():
         measures = dict(zip(counts.process.measures, row, strict=True))
         base = measures[step.entered[0]] - sum(measures[name] for name in step.withdrawn)
         found[label[0].lower()] = base, measures[step.passed[0]]
