@@ -145,7 +145,7 @@ POOLED_RATIO = (
 POOLED_LOSS = _column(
     "loss_ratio",
     "({sums.weight}-MIN({sums.own..other}))/({sums.weight}-MAX({sums.own..other}))",
-    guard=f"AND({COMPARED},{{sums.weight}}-MAX({{sums.own..other}})>10^-9)",
+    guard=f"AND({COMPARED},{{sums.weight}}-MAX({{sums.own..other}})>10^(-9))",
 )
 
 _BOTH = "({applicants}+{top_applicants})"
@@ -213,7 +213,7 @@ def _echoes(gap: int) -> str:
 def sort_keys(parts: Sequence[int]) -> list[Field]:
     """`parts` are the numbers of the row's attributes. An intersection's code holds those of its two groups."""
     group = f'SUBSTITUTE({{group}}," × ","|{parts[1]}:",1)' if len(parts) == 2 else "{group}"
-    strength = "IF({p_value}>=10^-9,-LN({p_value}),21+LN(1+{chi_square}))"
+    strength = "IF({p_value}>=10^(-9),-LN({p_value}),21+LN(1+{chi_square}))"
     may_lead = f'AND({_TESTED},OR({{group}}<>"{ALL_OTHERS}",{{strong_groups}}=0))'
     return [
         _column("who", f'"|{parts[0]}:"&{group}&"|"', guard=_TESTED),
