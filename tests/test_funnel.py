@@ -41,10 +41,12 @@ def test_the_same_ratio_reads_differently_on_a_small_base(audit):
     assert small["reading"] == "Flagged; could be chance; one person flips it; small group"
 
 
-def test_two_mild_steps_compound(audit):
+def test_two_mild_steps_compound(audit, tmp_path):
     result = audit("Sex,Applied,Interviewed,Hired\nMen,1000,500,250\nWomen,1000,425,181\n")
     assert result.summary["groups_flagged"].tolist() == [0, 0, 1]
-    assert any("compound" in finding and "Women" in finding for finding in result.findings)
+    assert result.gaps[["stage", "group", "evidence"]].to_numpy().tolist() == [["End to end", "Women", "strong"]]
+    funnel = values(result.to_excel(tmp_path / "mild.xlsx"))["Funnel"]
+    assert table_under(funnel, "Sex: each rate ÷ that of Men")["Women"]["Bottom line"] == "compounds"
 
 
 def test_a_group_may_be_flagged_at_a_step_where_nobody_is_hired_in_the_end(audit):

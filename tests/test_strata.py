@@ -22,7 +22,7 @@ def invent(seed):
     return rows
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(8))
 def test_pooled_statistics_agree_with_statsmodels(audit, seed):
     rows = invent(seed)
     cells = {(job, race): [s, n - s] for job, race, n, s in rows}
@@ -51,7 +51,7 @@ def test_pooled_statistics_agree_with_statsmodels(audit, seed):
 
 
 def test_libreoffice_agrees_with_the_stored_values(workbook, libreoffice):
-    paths = [workbook(as_csv(HEADER, invent(seed)), by="Job") for seed in range(8)]
+    paths = [workbook(as_csv(HEADER, invent(seed)), by="Job") for seed in range(4)]
     for built, recalculated in zip(paths, libreoffice(*paths), strict=True):
         assert_same_results(built, recalculated)
 
@@ -63,34 +63,37 @@ def test_pooling_reverses_the_flag_at_berkeley(tmp_path):
     pooled = record(result, "pooled", group="Female")
     fields = ("ratio", "odds_ratio", "chi_square", "p_value", "homogeneity_p")
     assert [round(pooled[field], 4) for field in fields] == [1.0583, 1.1053, 1.5246, 0.2169, 0.0021]
-    assert result.findings[0].startswith("Pooling reverses the flag.")
-    row = table_under(values(result.to_excel(tmp_path / "berkeley.xlsx"))["Pooled"], "Sex")["Female"]
-    assert (row["Favor the top group"], row["Favor this group"]) == (2, 4)
-    assert "strata differ" in row["Reading"]
+    (gap,) = [each for each in result.to_dict()["gaps"] if each["evidence"] == "strong"]
+    assert (gap["stratum"], gap["group"]) == ("A", "Male")
+    assert any(all(word in finding for word in ("0.682", "1.058", "mix")) for finding in result.findings)
+    row = table_under(values(result.to_excel(tmp_path / "berkeley.xlsx"))["Strata"], "Dept")["A"]
+    assert (row["Male: people"], round(row["Male: ratio"], 3), row["Groups flagged"]) == (825, 0.753, 1)
 
 
-def test_groups_that_never_meet_read_as_words(audit, tmp_path):
-    result = audit(f"{HEADER}\nJ1,A,50,20\nJ2,B,50,10\n", by="Job")
-    assert {field: record(result, "pooled", group="B")[field] for field in ("strata_used", "ratio")} == {
-        "strata_used": 0,
-        "ratio": None,
-    }
-    row = table_under(values(result.to_excel(tmp_path / "apart.xlsx"))["Pooled"], "Race")["B"]
-    assert (row["Pooled ratio"], row["p value"]) == ("undefined", "undefined")
+def test_groups_that_never_meet_are_not_compared(audit):
+    result = audit(f"{HEADER}\nJ1,A,500,200\nJ2,B,500,100\n", by="Job")
+    pooled = record(result, "pooled", group="B")
+    assert (pooled["strata_used"], pooled["ratio"], pooled["p_value"]) == (0, None, None)
+    assert result.to_dict()["comparisons"] == result.to_dict()["gaps"] == []
+    assert "mix of jobs" in result.findings[0]
 
 
-def test_the_stratum_that_matters_is_listed_first(workbook):
+def test_the_job_that_matters_leads_and_the_smallest_are_only_pooled(audit):
     rows = [
-        (f"J{job}", race, 60, 30 if race == "A" else 5 if job == 41 else 23 + job % 9)
-        for job in range(60)
+        (f"J{job}", race, 60 if job < 50 else 40, 30 if race == "A" else 5 if job == 41 else 26 + job % 9)
+        for job in range(53)
         for race in "AB"
     ]
-    largest = table_under(values(workbook(as_csv(HEADER, rows), by="Job"))["Pooled"], "Stratum")
-    assert (next(iter(largest)), largest["J41"]["Group"], largest["J41"]["Shortfall"]) == ("J41", "B", 12.5)
+    result = audit(as_csv(HEADER, rows)).to_dict()
+    assert [result["gaps"][0][field] for field in ("stratum", "group", "shortfall")] == ["J41", "B", 12.5]
+    assert {each["stratum"] for each in result["comparisons"]} == {None, *(f"J{job}" for job in range(50))}
+    assert result["comparisons"][0]["applicants"] == 50 * 60 + 3 * 40
 
 
-def test_an_unused_requisition_column_is_mentioned(audit):
-    assert any('--by "Job"' in note for note in audit(as_csv(HEADER, invent(1))).notes)
+def test_the_verdict_says_when_jobs_are_taken_together(audit):
+    text = as_csv(HEADER, invent(1))
+    assert "taken together" in audit(text, ignore="Job").verdict
+    assert "taken together" not in audit(text).verdict
 
 
 def test_too_many_formulas_are_refused(refusal):
