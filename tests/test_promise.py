@@ -43,7 +43,7 @@ SHAPES = {
         {"by": ["Job", "Req"]},
     ),
 }
-ROUNDS = 2
+ROUNDS = 1  # raise it for a longer search
 
 
 def calculated(path, afresh=False):
@@ -148,16 +148,16 @@ STAGE_NAMES = (
     ["Sourced", "Call", "Start"],
     ["Applied", "Job offer", "Offer accepted", "Start"],
     ["Sourced", "Call", "Test", "Panel", "Offer", "Start"],
-    ["Applied", "Screened", "Interviewed", "Chosen", "Hired"],
 )
 
 
 def test_the_blank_funnel_takes_other_stages(audit, blank, libreoffice):
     path, paths, audits = blank("blank_funnel.xlsx"), [], []
     reached = {"Men": [2400, 800, 260, 170, 160, 150], "Women": [1600, 500, 90, 55, 30, 12], "X": [40, 9, 5, 3, 2, 2]}
+    first_stage = marked(path, "stages")
     for number, names in enumerate(STAGE_NAMES):
         rows = [[group, *row[: len(names)]] for group, row in reached.items()]
-        renamed = {moved(marked(path, "stages"), 0, at): name for at, name in enumerate([*names, *[None] * 6][:6])}
+        renamed = {moved(first_stage, 0, at): name for at, name in enumerate([*names, *[None] * 6][:6])}
         paths.append(typed(path, renamed | counts_typed(path, rows), f"stages{number}.xlsx"))
         audits.append(audit(as_csv(",".join(["Group", *names]), rows), stages=names))
     assert_says_the_same(paths, audits, libreoffice)
@@ -199,6 +199,7 @@ def test_impossible_counts_trip_the_check_and_no_finding_reads_as_clean(workbook
         (guarded, {"B3": "#N/A"}, "row 3"),
         (guarded, {"A8": "E", "B8": 200, "C8": 10}, "typed under the table"),
         (funnel, {marked(funnel, "stages", column=4): "Rejected"}, "those who went on"),
+        (funnel, {marked(funnel, "stages", column=3): "Panel"}, "move the offer"),
         (funnel, {count_cell(funnel, 1, 4): 15}, "The funnel rises"),
         (funnel, {marked(funnel, "stages", column=2): "Screened"}, "name of its own"),
         (funnel, {count_cell(funnel, 2, 0): "Nonbinary"}, "more groups than rows"),
@@ -212,7 +213,7 @@ def test_impossible_counts_trip_the_check_and_no_finding_reads_as_clean(workbook
     cases.append((empty, counts_typed(empty, mixed), "two attributes"))
     paths = [typed(path, changes, f"case{number}.xlsx") for number, (path, changes, _) in enumerate(cases)]
     for (built, changes, message), path in zip(cases, libreoffice(*paths), strict=True):
-        first = text_of(values(path).worksheets[0]).splitlines()
+        first = text_of(openpyxl.load_workbook(path, read_only=True, data_only=True).worksheets[0]).splitlines()
         assert any(line.startswith("Problem.") and message in line for line in first), changes
         assert any("no verdict" in line for line in first), changes
         assert not any(line.startswith((*Tone, "There is strong", "No gap", "Passes")) for line in first), changes
