@@ -52,7 +52,7 @@ _IS_POOLED = "N({strata_used})>0"
 
 
 def _quotient(name: str, label: str, top: str, bottom: str, style: str = "ratio") -> Field:
-    return Field(name, label, f"{top}/({bottom})", style, guard=f"AND({_IS_POOLED},{bottom}>10^-12)")
+    return Field(name, label, f"{top}/({bottom})", style, guard=f"AND({_IS_POOLED},{bottom}>10^(-12))")
 
 
 def pooled(at: int) -> list[Field]:
