@@ -5,8 +5,11 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
+from sheetaudit.model.availability import AVAILABILITY
 from sheetaudit.model.counts import BANDS, STRATA, BlockKind
+from sheetaudit.model.pass_marks import MARKS
 from sheetaudit.model.study import Study
+from sheetaudit.model.trend import PERIODS
 
 
 class Analysis(NamedTuple):
@@ -33,6 +36,9 @@ ANALYSES = [
     Analysis("local_law_144", lambda study: study.ll144),
     Analysis("error_rates", lambda study: study.counts.process.judged),
     Analysis("calibration", has(BANDS)),
+    Analysis("pass_marks", has(MARKS)),
+    Analysis("trend", has(PERIODS)),
+    Analysis("availability", has(AVAILABILITY)),
     Analysis("strata", has(STRATA)),
 ]
 

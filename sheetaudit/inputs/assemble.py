@@ -147,7 +147,7 @@ def _block(tallies: Tallies, wanted: _Wanted) -> Block:
     rows = tallies.grids[kind].rows if kind in tallies.grids else tallies.rows
     sums = summed(Row(tuple(labels[key] for key in keys), counts) for labels, counts in rows if keys[0] in labels)
     zeros = (0,) * len(next(iter(sums.values())))
-    if kind is STRATA:
+    if kind == STRATA:
         listed_rows = _grid(tallies, keys[len(others) :])
     else:
         listed_rows = _combinations(tallies, wanted, sums) if others or tallies.orders else list(sums)
@@ -210,8 +210,9 @@ def _combinations(tallies: Tallies, wanted: _Wanted, present: Iterable[tuple[str
     """Every one, so that there is a cell to type next quarter's count in."""
     keys, kind, _ = wanted
     named = [[label for label in _axis(tallies, key) if label != NOT_RECORDED] for key in keys]
-    if kind is not GROUPS:
-        return list(product(*named))
+    if kind != GROUPS:
+        groups = [label for (label,) in _groups(tallies, keys[:1])] if kind.has_unrecorded else named[0]
+        return list(product(groups, *named[1:]))
     is_small = len(named[0]) * len(named[-1]) + tallies.decisions.spare <= limits.GROUPS
     places = [{label: at for at, label in enumerate([*axis, NOT_RECORDED])} for axis in named]
     rows = {*present, *(product(*named) if is_small else ())}

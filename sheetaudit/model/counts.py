@@ -1,7 +1,7 @@
 """The counts that a workbook holds, in blocks that cross only what a table needs."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from operator import add
 from typing import NamedTuple
@@ -17,10 +17,12 @@ class BlockKind:
     """What a block counts. With no measures of its own it has the process's, and so describes everybody."""
 
     name: str
-    titles: tuple[tuple[str, str], ...] = ()  # its measures, each with its heading
-    sums: tuple[str, ...] = ()  # those that add up scores, and so are not whole numbers
-    parts: tuple[tuple[str, str], ...] = ()  # a measure, and the one that it cannot exceed
-    within: str = ""  # the process's measure that its first cannot exceed, over all rows
+    # A workbook stores all of this, and the name alone says which kind it is.
+    titles: Sequence[tuple[str, str]] = field(default=(), compare=False)  # its measures, each with its heading
+    sums: Sequence[str] = field(default=(), compare=False)  # those that are not whole numbers, such as sums of scores
+    parts: Sequence[tuple[str, str]] = field(default=(), compare=False)  # a measure, and the one that it cannot exceed
+    within: str = field(default="", compare=False)  # the process's measure that its first cannot exceed, over all rows
+    has_unrecorded: bool = field(default=False, compare=False)  # rows for the people in no group
 
     @property
     def measures(self) -> tuple[str, ...]:
@@ -35,7 +37,6 @@ BANDS = BlockKind(
     parts=(("qualified", "people"),),
     within="scored",
 )
-KINDS = {kind.name: kind for kind in (GROUPS, STRATA, BANDS)}
 
 
 class Row(NamedTuple):

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from sheetaudit.errors import InputError
-from sheetaudit.model.counts import KINDS, Block, Counts, Row
+from sheetaudit.model.counts import BANDS, GROUPS, STRATA, Block, BlockKind, Counts, Row
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.process import Process
 from sheetaudit.model.study import FORMAT_VERSION, Note, Source, SourceFile, Study, Topic
@@ -62,7 +62,7 @@ def to_text(study: Study) -> str:
         "process": asdict(counts.process),
         "names": counts.names,
         "separate": counts.separate,
-        "blocks": [vars(block) | {"kind": block.kind.name} for block in counts.blocks],
+        "blocks": [vars(block) | {"kind": vars(block.kind)} for block in counts.blocks],
     }
     # In a cell, _x0041_ would be read as an escaped character.
     return json.dumps(record, separators=(",", ":")).replace("_x", "_\\u0078")
@@ -88,7 +88,7 @@ def _study(record: dict[str, Any]) -> Study:
         Block(
             tuple(each["keys"]),
             tuple(Row(*map(tuple, row)) for row in each["rows"]),
-            KINDS[each["kind"]],
+            BlockKind(**each["kind"]),
             tuple(each["others"]),
         )
         for each in record["blocks"]
@@ -114,6 +114,7 @@ def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
     ]
     for block in record["blocks"]:
         block["others"] = {"groups": [], "strata": block["keys"][:1], "bands": block["keys"][1:]}[block["kind"]]
+        block["kind"] = next(vars(kind) for kind in (GROUPS, STRATA, BANDS) if kind.name == block["kind"])
     return record
 
 

@@ -56,12 +56,10 @@ class Applications:
     def standing(self, row: Mapping[str, Any]) -> Standing:
         return self.coding.progression.standing(*(row[name] for name in OF_STANDING))
 
-    def count_by(self, *names: str, **sql: str) -> list[dict[str, Any]]:
+    def count_by(self, *names: str, sums: Mapping[str, str] = {}, **sql: str) -> list[dict[str, Any]]:
         """The people, by where they ended and by further columns."""
         keys = {name: name for name in (*OF_STANDING, "reason", *names)} | sql
-        sums = {name: f"sum({name})" for name in ("n", "other_rows", "people")}
-        if "band" in sql:
-            sums["score_total"] = "fsum(score * people)"
+        sums = {name: f"sum({name})" for name in ("n", "other_rows", "people")} | dict(sums)
         found = self.database.rows(f"SELECT {', '.join([*keys.values(), *sums.values()])} FROM people GROUP BY ALL")
         return [dict(zip([*keys, *sums], row, strict=True)) for row in found]
 

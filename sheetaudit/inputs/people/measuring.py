@@ -1,22 +1,22 @@
 """The kinds of people in an export, and which counts each kind is in."""
 
-from collections.abc import Mapping
 from copy import copy
-from typing import Any, Self
+from typing import Self
 
+from sheetaudit.inputs.people import calibration, pass_marks, trend
 from sheetaudit.inputs.people.applications import SEVERAL_JOBS, Applications
 from sheetaudit.inputs.people.guards.plausibility import scale_of_cutoff
 from sheetaudit.inputs.people.outcomes import Mark
 from sheetaudit.inputs.people.scores import Scores, as_sql, as_text
+from sheetaudit.inputs.people.slices import Kind, Source
 from sheetaudit.inputs.reading import jobs, telling
 from sheetaudit.inputs.reading.selectors import BLANK
 from sheetaudit.model.counts import NOT_RECORDED
-from sheetaudit.model.limits import FEW_PEOPLE
 from sheetaudit.model.process import END_TO_END, Process
 from sheetaudit.model.questions import asking
 from sheetaudit.model.study import Topic
 
-Kind = Mapping[str, Any]  # the coded columns that people share
+_ANALYSES = (calibration, pass_marks, trend)  # those that need counts of their own
 REPEATED = "repeats of an id, which counts once"
 _NO_DECISION, _NO_SCORE = "no decision: withdrawn, pending or blank", "no score"
 _CONFUSION = {"tp": (True, 1), "fp": (True, 0), "fn": (False, 1), "tn": (False, 0)}
@@ -28,11 +28,12 @@ class Measuring:
         coding, roles = self._coding, self._coding.roles
         self.levels = {at: f"stratum{at}" for at in roles.by}  # the columns of strata, and their codes
         self.has_repeats = roles.id is not None and not applications.is_log
-        self.band_names: list[str] = []
         self.keys = {name: name for name in coding.columns if name.startswith(("label", "stratum", "truth"))}
-        if roles.score is not None:
-            self._add_scores(coding.table.title(roles.score))
-        self.kinds = applications.count_by(**self.keys)
+        scores = None if roles.score is None else self._add_scores(coding.table.title(roles.score))
+        self.slices = [each for analysis in _ANALYSES for each in analysis.slices(Source(applications, scores))]
+        self.keys |= {each.kind.name: each.position for each in self.slices}
+        self._sums = {name: sql for each in self.slices for name, sql in each.sums.items()}
+        self.kinds = applications.count_by(sums=self._sums, **self.keys)
         self.process = self._told(self._process())
 
     @property
@@ -58,7 +59,7 @@ class Measuring:
         if any(SEVERAL_JOBS in row for row in found):
             raise jobs.Unfit("some ids stand under several of its values, and would count in each")
         other.keys = self.keys | {code: code for code in codes}
-        other.kinds = self.applications.count_by(**other.keys)
+        other.kinds = self.applications.count_by(sums=self._sums, **other.keys)
         return other
 
     def _told(self, process: Process) -> Process:
@@ -70,7 +71,7 @@ class Measuring:
             return telling.told(process, coding.table, [], [process.loss or column.title])
         return telling.told(process, coding.table, [column.title, *column.spelled(Mark.YES)], column.spelled(Mark.NO))
 
-    def _add_scores(self, title: str) -> None:
+    def _add_scores(self, title: str) -> Scores:
         coding = self._coding
         scores, cutoff = Scores(self.applications.database, coding.roles.count is not None), coding.decisions.cutoff
         is_low = coding.decisions.better == "low"
@@ -88,12 +89,7 @@ class Measuring:
                 Topic.SCORES,
                 f"A score of {as_text(float(cutoff))} or {'less' if is_low else 'more'} passes the cutoff.",
             )
-        if coding.roles.truth is not None:
-            self.band_names, self.keys["band"] = scores.bands()
-            coding.remarks.note(
-                Topic.SCORES,
-                f"Where a band has fewer than {FEW_PEOPLE} of a group, 0 stands for the sum of their scores.",
-            )
+        return scores
 
     def _process(self) -> Process:
         coding, roles, progression = self._coding, self._coding.roles, self._coding.progression

@@ -12,12 +12,10 @@ from sheetaudit.inputs.people.measuring import REPEATED, Measuring
 from sheetaudit.inputs.people.tracing import write_trace
 from sheetaudit.inputs.reading import cohort, jobs, privacy
 from sheetaudit.inputs.reading.request import Request
-from sheetaudit.model.counts import BANDS, NOT_RECORDED, Row, summed
+from sheetaudit.model.counts import NOT_RECORDED, Row, summed
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.text import fold
 from sheetaudit.model.validation import impossible
-
-BAND = "Score band"
 
 
 def tally(applications: Applications, given: Request) -> Tallies:
@@ -56,7 +54,7 @@ def _tallies(measuring: Measuring, decisions: Decisions) -> Tallies:
     tallies.left_out = dict(+left_out)
     orders = coding.grouping.labels.orders
     tallies.orders = {name: _in_order(tallies, name, orders.get(name, [])) for name in measuring.names}
-    tallies.orders[BAND] = measuring.band_names
+    tallies.orders |= {each.key: list(each.labels) for each in measuring.slices}
     return tallies
 
 
@@ -70,12 +68,13 @@ def _add(tallies: Tallies, measuring: Measuring, kind: Mapping[str, Any]) -> dic
     elif measuring.has_repeats:
         left_out[REPEATED] = kind["n"] - kind["people"]
     labels, people = measuring.labels(kind), kind["people"]
-    tallies.rows.append(LabeledCounts(labels, tuple(people * each for each in measuring.counts(kind))))
-    if kind.get("band") is not None and kind["truth"] is not None:
-        banded = (people, people * kind["truth"], kind["score_total"])
-        tallies.grids.setdefault(BANDS, GridCounts(BAND, [])).rows.append(
-            LabeledCounts(labels | {BAND: measuring.band_names[kind["band"]]}, banded)
-        )
+    counts = tuple(people * each for each in measuring.counts(kind))
+    tallies.rows.append(LabeledCounts(labels, counts))
+    for slices in measuring.slices:
+        position = kind[slices.kind.name]
+        if position is not None and (own := slices.counts(kind) if slices.counts else counts):
+            row = LabeledCounts(labels | {slices.key: slices.labels[position]}, own)
+            tallies.grids.setdefault(slices.kind, GridCounts(slices.key, [])).rows.append(row)
     return left_out
 
 

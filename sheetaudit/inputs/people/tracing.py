@@ -5,7 +5,8 @@ from functools import cache
 from typing import Any, TextIO
 
 from sheetaudit.inputs.people.applications import OF_STANDING
-from sheetaudit.inputs.people.measuring import REPEATED, Kind, Measuring
+from sheetaudit.inputs.people.measuring import REPEATED, Measuring
+from sheetaudit.inputs.people.slices import Kind
 from sheetaudit.inputs.reading import cohort
 from sheetaudit.inputs.trace import Trace
 

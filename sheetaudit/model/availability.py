@@ -1,0 +1,5 @@
+"""Model."""
+
+from sheetaudit.model.counts import BlockKind
+
+AVAILABILITY = BlockKind("availability")

@@ -1,0 +1,7 @@
+"""Sheet."""
+
+from sheetaudit.sheets.plan import Plan
+
+
+def place(plan: Plan) -> None:
+    raise NotImplementedError
