@@ -76,6 +76,7 @@ def seen_by_readers(book: Book) -> Iterator[Area]:
     areas = [sheet.printed for sheet in book.sheets]
     for chart in (chart for sheet in book.sheets for chart in sheet.charts.values()):
         areas += [chart.categories, *(area for series in chart.series for area in (series.name, series.values))]
+        areas += [series.path for series in chart.series if series.path]
     for sheet in book.sheets:
         corners = [area.corners for area in areas if area.sheet == sheet.name]
         for run in sheet.runs:

@@ -8,11 +8,33 @@ from sheetaudit.workbook.references import Area, sheet_prefix
 
 _FONT = {"name": "Calibri", "size": 9, "color": styles.INK}
 _MOST_LABELS = 16
+_THRESHOLD = {"color": styles.AMBER, "width": 2, "dash_type": "dash"}
+_MARKERS = ("circle", "square", "diamond", "triangle")  # to tell series apart in black and white
 
 
 def draw(workbook: Any, chart: Chart) -> Any:
-    drawn = _with_series(workbook, chart)
+    drawn = _with_lines(workbook, chart) if chart.lines else _with_series(workbook, chart)
     _dress(drawn, chart)
+    return drawn
+
+
+def _with_lines(workbook: Any, chart: Chart) -> Any:
+    drawn = workbook.add_chart({"type": "line"})
+    paths = []
+    for number, series in enumerate(chart.series):
+        data = {"name": _cells(series.name), "categories": _cells(chart.categories), "values": _cells(series.values)}
+        if series.role == "line":
+            drawn.add_series(data | {"line": _THRESHOLD, "marker": {"type": "none"}})
+            continue
+        color = styles.OCHRE if series.role == "flagged" else styles.SERIES[number % len(styles.SERIES)]
+        line, paint = {"color": color, "width": 1.5}, {"color": color}
+        marker = {"type": _MARKERS[number % len(_MARKERS)], "size": 7, "fill": paint, "border": paint}
+        is_joined = series.path == series.values
+        drawn.add_series(data | {"marker": marker, "line": line if is_joined else paint | {"none": True}})
+        if series.path and not is_joined:
+            paths.append(data | {"values": _cells(series.path), "line": line, "marker": {"type": "none"}})
+    for path in paths:
+        drawn.add_series(path)
     return drawn
 
 
@@ -28,7 +50,7 @@ def _with_series(workbook: Any, chart: Chart) -> Any:
         data = {"name": _cells(series.name), "categories": _cells(chart.categories), "values": _cells(series.values)}
         if series.role == "line":
             line = workbook.add_chart({"type": "line"})
-            line.add_series(data | {"line": {"color": styles.AMBER, "width": 2, "dash_type": "dash"}})
+            line.add_series(data | {"line": _THRESHOLD})
             drawn.combine(line)
         else:
             color = styles.OCHRE if series.role == "flagged" else styles.SERIES[number % len(styles.SERIES)]
@@ -45,7 +67,10 @@ def _dress(drawn: Any, chart: Chart) -> None:
     drawn.set_x_axis(values if chart.horizontal else categories)
     drawn.set_y_axis(categories if chart.horizontal else values)
     drawn.set_title({"name": chart.title, "name_font": _FONT | {"size": 11, "bold": True, "color": styles.NAVY}})
-    drawn.set_legend({"position": "bottom", "font": _FONT} if len(chart.series) > 1 else {"none": True})
+    legend: dict[str, Any] = {"position": "bottom", "font": _FONT}
+    if paths := list(range(len(chart.series), len(drawn.series))):  # they come last, and repeat a name
+        legend["delete_series"] = paths
+    drawn.set_legend(legend if len(chart.series) > 1 else {"none": True})
     drawn.set_chartarea({"border": {"color": styles.RULE}})
 
 

@@ -12,13 +12,22 @@ from sheetaudit.workbook.references import Area, Key, Run, Scope, resolve
 
 Value = str | float | None
 CHART_ROWS = 16
+OFF_CHART = -1  # below the axis, so that no marker is drawn
 _HEADER_SIDES = {"text": ["left"], "piece": ["left"], "small": ["left", "indented"]}
 
 
 class Series(NamedTuple):
+    """In a line chart `values` are markers, and a line runs only along `path`.
+
+    Excel draws words as zero, and leaves a gap only for an error value, which no cell may hold. So an undefined point
+    is OFF_CHART among the values, and the path has a number at every point, such as the last one that was defined.
+    Values that are always defined can be their own path.
+    """
+
     name: Area
     values: Area
-    role: Literal["plain", "flagged", "line"] = "plain"
+    role: Literal["plain", "flagged", "line"] = "plain"  # a line is the dashed threshold
+    path: Area | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,7 @@ class Chart:
     number_format: str
     horizontal: bool = False
     overlapping: bool = False
+    lines: bool = False  # instead of bars
 
 
 class Pending(NamedTuple):
