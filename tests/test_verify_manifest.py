@@ -1,8 +1,6 @@
 """A workbook is verified by its own manifest, whatever this version would lay out."""
 
-import base64
 import json
-import zlib
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -14,11 +12,13 @@ from openpyxl.workbook.defined_name import DefinedName
 
 import sheetaudit
 from sheetaudit import analyses
-from sheetaudit.evaluator.records import Finding, Result
+from sheetaudit.evaluator.records import tell
 from sheetaudit.model import record
+from sheetaudit.model.tellings import Telling, Tone
 from sheetaudit.stored.reopen import reopen
 from sheetaudit.workbook.fields import Field
 from sheetaudit.workbook.layout import Grid, Sheet
+from sheetaudit.workbook.manifest import packed, unpacked
 
 HIDES_A_STEP = "Sex,Applied,Screened,Hired\nMen,240,200,20\nWomen,160,40,14\n"
 
@@ -37,15 +37,11 @@ def with_manifest(path, change):
     return target
 
 
-def packed(text):
-    return base64.b64encode(zlib.compress(text.encode())).decode()
-
-
 def setting(*keys, to):
     """A change to one value in the manifest's JSON."""
 
     def change(text):
-        part = whole = json.loads(zlib.decompress(base64.b64decode(text)))
+        part = whole = json.loads(unpacked(text, 10**8))
         for key in keys[:-1]:
             part = part[key]
         part[keys[-1]] = to
@@ -92,7 +88,7 @@ def test_an_analysis_that_was_dropped_is_a_note(workbook, monkeypatch):
 
 def test_an_analysis_that_was_added_is_not_expected_of_an_earlier_workbook(workbook, monkeypatch):
     def evaluate(study, results):
-        results["later", "", ""] = Result([Finding(level=9)])
+        tell(results, Telling("later", Tone.STRONG, place=1), [{"weight": 1}])
 
     path = workbook(APEX)
     later = SimpleNamespace(applies=bool, evaluator=SimpleNamespace(evaluate=evaluate))

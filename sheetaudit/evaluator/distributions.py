@@ -15,7 +15,7 @@ def normal_margin(alpha: Fraction) -> float:
 
 def chi_square_tail(statistic: float, freedom: int) -> float:
     """By the finite series for whole degrees of freedom, in logarithms so that large values do not overflow."""
-    if statistic <= 0:
+    if statistic / 2 <= 0:
         return 1.0
     half, odd = statistic / 2, freedom % 2
     powers = (index + odd / 2 for index in range(freedom // 2))

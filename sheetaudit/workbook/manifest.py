@@ -2,6 +2,7 @@
 
 import base64
 import json
+import string
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,9 @@ from sheetaudit.workbook.references import Area, Key, Run
 from sheetaudit.workbook.wording import Wording
 
 Position = tuple[int, int]
+# Base64 spells short names and ids by chance, which a search of the workbook would find. Braille cells spell nothing.
+_LETTERS = f"{string.ascii_letters}{string.digits}+/="
+_DOTS = "".join(chr(0x2801 + at) for at in range(len(_LETTERS)))
 
 
 class Claim(NamedTuple):
@@ -60,13 +64,22 @@ class Manifest:
     def to_text(self) -> str:
         sheets = [[each.name, each.runs, [[*at, value] for at, value in each.fixed.items()]] for each in self.sheets]
         text = json.dumps(vars(self) | {"sheets": sheets}, separators=(",", ":"), check_circular=False)
-        return base64.b64encode(zlib.compress(text.encode(), 3)).decode()
+        return packed(text)
+
+
+def packed(text: str) -> str:
+    return base64.b64encode(zlib.compress(text.encode(), 3)).decode().translate(str.maketrans(_LETTERS, _DOTS))
+
+
+def unpacked(text: str, most_bytes: int) -> bytes:
+    compressed = base64.b64decode(text.translate(str.maketrans(_DOTS, _LETTERS)), validate=True)
+    return zlib.decompressobj().decompress(compressed, most_bytes)
 
 
 def from_text(text: str, most_bytes: int) -> Manifest:
     """Raises ValueError if it is damaged."""
     try:
-        stored = json.loads(zlib.decompressobj().decompress(base64.b64decode(text, validate=True), most_bytes))
+        stored = json.loads(unpacked(text, most_bytes))
         return Manifest(
             [
                 SheetManifest(name, [Run(*run) for run in runs], {(row, column): value for row, column, value in fixed})

@@ -95,7 +95,10 @@ def both_sides(first: Side, second: Side, lead: str, when_compared: str) -> list
     better = zip(("other", "top_applicants", "top_selected"), second, first, strict=True)
     return [
         _column("lead", lead, guard=when_compared),
-        *(_column(name, f"IF({{lead}}>=0,{one},{other})") for name, one, other in (*worse, *better)),
+        *(
+            _column(name, f"IF({{lead}}>=0,{one.strip('()')},{other.strip('()')})")
+            for name, one, other in (*worse, *better)
+        ),
         _column("shortfall", "ABS({lead})"),
     ]
 

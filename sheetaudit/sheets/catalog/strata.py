@@ -14,7 +14,13 @@ def ratio(at: int, group: str) -> Field:
     n, s = f"{{n{at}}}", f"{{s{at}}}"
     guard = f"AND({n}>0,N({{top_rate}})>0)"
     return Field(
-        f"ratio{at}", f"{group}: ratio", f"{s}/{n}/{{top_rate}}", "ratio", guard=guard, result="impact_ratio", width=9
+        f"ratio{at}",
+        f"{group}: ratio",
+        f"ROUND({s}/{n}/{{top_rate}},14)",
+        "ratio",
+        guard=guard,
+        result="impact_ratio",
+        width=9,
     )
 
 
@@ -52,7 +58,7 @@ _IS_POOLED = "N({strata_used})>0"
 
 
 def _quotient(name: str, label: str, top: str, bottom: str, style: str = "ratio") -> Field:
-    return Field(name, label, f"{top}/({bottom})", style, guard=f"AND({_IS_POOLED},{bottom}>10^(-12))")
+    return Field(name, label, f"{top}/{bottom}", style, guard=f"AND({_IS_POOLED},{bottom}>10^(-12))")
 
 
 def pooled(at: int) -> list[Field]:
