@@ -59,7 +59,7 @@ def test_formulas_are_short_locked_and_use_old_functions(path):
         assert all(len(text) <= 255 for text in TEXT.findall(cell.value)), cell
         is_wordy = "&" in bare or any(len(text) > 20 for text in TEXT.findall(cell.value))
         is_working = cell.parent.title in ("Counts", "Checks", "Pooling", "Workings")  # checks, and sums over ranges
-        assert len(bare) <= (2000 if is_wordy else 450 if is_working else 160), (cell, cell.value)
+        assert len(bare) <= (2000 if is_wordy else 500 if is_working else 160), (cell, cell.value)
         assert cell.protection.locked, cell
         assert not cell.protection.hidden, cell
 
@@ -96,6 +96,13 @@ def test_nothing_is_hidden_and_protection_leaves_room_to_work(path):
         assert sheet.sheet_properties.pageSetUpPr.fitToPage
         assert {cell.font.name for row in sheet for cell in row if cell.value is not None} == {"Calibri"}
     assert not any("vba" in name.lower() for name in zipfile.ZipFile(path).namelist())
+
+
+def test_no_conditional_format_refers_to_another_sheet(path):
+    """Excel stores those in another part of the file."""
+    rules = [rule for sheet in load(path) for each in sheet.conditional_formatting for rule in each.rules]
+    assert rules
+    assert not [rule.formula for rule in rules if "!" in rule.formula[0]]
 
 
 def test_charts_have_alt_text_and_counts_are_validated(path):

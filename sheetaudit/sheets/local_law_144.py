@@ -98,11 +98,11 @@ def _place_table(
     for step in steps:
         columns = catalog.columns(step.key, *_count_labels(plan, name, step))
         table.add((impact_table.worded(plan, item, step) for item in columns), key=(CATEGORIES, name, step.key))
-        sheet.highlight(table.area(f"{step.key}_ratio"), f'{{{step.key}_left_out}}<>"no"', "quiet", table)
+        sheet.highlight(table.area(f"{step.key}_ratio"), f"NOT(ISNUMBER({{{step.key}_ratio}}))", "quiet", table)
     notes = (CATEGORY_NOTES, name, steps[0].key)
     table.add([catalog.note(has_spellings="eeo1" in choices.links, steps=len(steps))], key=notes)
-    sheet.highlight(table.area("note"), '{is_owed}="yes"', "alarm", table)
-    sheet.highlight(table.area("note"), 'AND({is_justified}="yes",{steps_over}>0)', "flag", table)
+    sheet.highlight(table.area("note"), 'ISNUMBER(FIND("owed",{note}))', "alarm", table)
+    sheet.highlight(table.area("note"), 'COUNT(FIND("Not left out",{note}),FIND("some rates",{note}))>0', "flag", table)
     texts = [plan.text(justification_key(name, group)) for group in attribute.groups]
     if is_first:
         table.add([catalog.JUSTIFICATION], {"justification": texts + [None] * (table.size - len(texts))})
