@@ -1,11 +1,12 @@
 """From tallies to the blocks of a study. Crossing more than a table needs would describe single people."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import NamedTuple
 
 from sheetaudit.errors import InputError, listed, quoted
+from sheetaudit.inputs import score_counts
 from sheetaudit.inputs.reading.attributes import AGE, kind_of, pair_of
 from sheetaudit.inputs.reading.labels import too_many_groups
 from sheetaudit.inputs.reading.selectors import splits, value_key
@@ -13,9 +14,10 @@ from sheetaudit.inputs.vocabulary.groups import sex_of
 from sheetaudit.model import limits
 from sheetaudit.model.counts import CROSS, GROUPS, NOT_RECORDED, STRATA, Block, BlockKind, Counts, Row, summed
 from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.pass_marks import MARKS, SCORE_SUMS
 from sheetaudit.model.process import Process
 from sheetaudit.model.strata import JOBS_TESTED
-from sheetaudit.model.study import Note, Source, SourceFile, Study
+from sheetaudit.model.study import Note, Source, SourceFile, Study, Topic
 from sheetaudit.model.text import fold, words
 
 
@@ -49,6 +51,7 @@ class Tallies:
 _LEAST_FORMULAS_A_ROW = 20  # of strata; enough to refuse a hopeless grid before it is made
 _MOST_FORMULAS_A_STRATUM, _MOST_FORMULAS_A_GROUP = 15, 400  # for each group at each step, with room to spare
 _MOST_CROSSED = 2_000  # strata times the groups of an intersection, in one block
+_NO_MARKS = "There is no sheet of pass marks, since --spare is given and its counts need a fixed list of groups."
 
 
 def assemble(tallies: Tallies, files: Sequence[SourceFile]) -> Study:
@@ -61,11 +64,16 @@ def assemble(tallies: Tallies, files: Sequence[SourceFile]) -> Study:
         )
     decisions = tallies.decisions
     blocks = [_block(tallies, wanted) for wanted in _needed(tallies)]
+    if SCORE_SUMS in tallies.grids:
+        blocks = score_counts.finished(blocks, tallies.grids[SCORE_SUMS].rows)
     counts = Counts(tallies.process, tuple(tallies.names), tuple(blocks), tallies.separate)
     return study_of(counts, decisions, source)
 
 
 def study_of(counts: Counts, decisions: Decisions, source: Source) -> Study:
+    if decisions.spare and counts.blocks_of(MARKS):
+        counts = replace(counts, blocks=tuple(each for each in counts.blocks if each.kind not in (MARKS, SCORE_SUMS)))
+        source = replace(source, notes=(*source.notes, Note(Topic.SCORES, _NO_MARKS)))
     for attribute in counts.attributes:
         if not attribute.groups:
             raise InputError(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from sheetaudit.errors import quoted
+from sheetaudit.model import pass_marks
 from sheetaudit.model.counts import GROUPS, NOT_RECORDED, Block, BlockKind, Counts
 from sheetaudit.model.process import CONFUSION, Process
 
@@ -21,6 +22,8 @@ def impossible(process: Process, counts: Mapping[str, float], kind: BlockKind = 
             return Impossible(
                 part, f"{titles[part]} is {counts[part]:,}, more than {titles[whole]} ({counts[whole]:,})"
             )
+    if kind == pass_marks.SCORE_SUMS and pass_marks.impossible_sums(counts):
+        return Impossible("squares", "no scores have these sums, since the sum of squares is too small")
     return None if kind.measures else _impossible_steps(process, counts)
 
 
@@ -44,7 +47,7 @@ def _impossible_steps(process: Process, counts: Mapping[str, float]) -> Impossib
     return None
 
 
-def disagreements(counts: Counts) -> Iterator[tuple[Block, str]]:
+def disagreements(counts: Counts, present_mark: str | None = None) -> Iterator[tuple[Block, str]]:
     """Blocks that should describe the same people and do not."""
     process, everyone = counts.process, _sums(counts.blocks[0])
     for block in () if counts.separate else counts.blocks:
@@ -56,6 +59,7 @@ def disagreements(counts: Counts) -> Iterator[tuple[Block, str]]:
                         yield block, f"{process.title(measure)} for {who} is {here:,} {where}, but {there:,} elsewhere"
         elif block.kind.within and _sums(block)[0] > everyone[process.measures.index(block.kind.within)]:
             yield block, f"The counts {where} hold more people than {process.title(block.kind.within)} does"
+    yield from pass_marks.contradictions(counts, present_mark)
 
 
 def _same_people(counts: Counts, block: Block) -> Iterator[tuple[str, list[float], list[float]]]:

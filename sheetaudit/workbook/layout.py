@@ -71,6 +71,7 @@ class Sheet:
     spans: dict[Position, int] = field(default_factory=dict)
     widths: dict[int, float] = field(default_factory=dict)
     links: dict[Position, Area] = field(default_factory=dict)
+    choices: dict[Position, Area] = field(default_factory=dict)  # an input's list, on the same sheet
     charts: dict[int, Chart] = field(default_factory=dict)
     sections: list[int] = field(default_factory=list)
     highlights: list[tuple[Pending, str]] = field(default_factory=list)

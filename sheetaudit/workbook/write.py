@@ -93,6 +93,9 @@ def _validate(sheet: Sheet, page: Any) -> None:
             runs.append((kind, [row, column, row, column]))
     for kind, corners in runs:
         _must(page.data_validation(*corners, dict(styles.VALIDATIONS[kind])))
+    for at, listed in sheet.choices.items():
+        rule = {"validate": "list", "source": f"={listed.absolute}", "error_message": "Pick one from the list."}
+        _must(page.data_validation(*at, *at, rule))
 
 
 def _set_up(sheet: Sheet, page: Any) -> None:

@@ -3,13 +3,16 @@
 import math
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sheetaudit.errors import InputError
 from sheetaudit.inputs.files.database import Database
 from sheetaudit.model import limits
+from sheetaudit.model.pass_marks import label_of
 
+as_text = label_of
 _MOST_EXACT_BANDS = 12
+_A_GLANCE = 10_000  # rows
 _TENTHS = [Fraction(tenth, 10) for tenth in range(1, 10)]
 
 
@@ -28,7 +31,10 @@ class Scores:
         ((self._size, self.lowest, self.highest),) = database.rows(query)
         if not self._size:
             raise InputError("Nobody who was counted has a score. Check the column named by --score.")
-        self._lower_middle, self._upper_middle = self._ranked([(self._size + 1) // 2, self._size // 2 + 1])
+        tail = min(self._size // 100 + 2, self._size)
+        ranks = [(self._size + 1) // 2, self._size // 2 + 1, tail, self._size + 1 - tail]
+        self._lower_middle, self._upper_middle, low, high = self._ranked(ranks)
+        self.bulk = (low, high) if low < high else (self.lowest, self.highest)  # the range, without stray scores
         self.median = (self._lower_middle + self._upper_middle) / 2
 
     def beats_median(self, low_is_better: bool) -> str:
@@ -58,14 +64,19 @@ class Scores:
 
     def shared_scores(self, most: int) -> list[float]:
         """All the scores, if there are few and each is widely shared."""
-        if len(self._database.rows(f"SELECT DISTINCT score FROM {self._source} LIMIT {most + 1}")) > most:
-            return []
-        held = dict(self._database.rows(f"SELECT score, sum(people) FROM {self._source} GROUP BY score"))
+        # The first rows usually show that there are too many, which saves a pass.
+        for source in (f"(FROM {self._source} LIMIT {_A_GLANCE})", self._source):
+            if len(self._database.rows(f"SELECT DISTINCT score FROM {source} LIMIT {most + 1}")) > most:
+                return []
+        held = self.people_by("score")
         return sorted(held) if min(held.values()) >= limits.FEW_PEOPLE else []
+
+    def people_by(self, sql: str) -> dict[Any, int]:
+        return dict(self._database.rows(f"SELECT {sql}, sum(people) FROM {self._source} GROUP BY 1"))
 
     def bands(self) -> Bands:
         if scores := self.shared_scores(_MOST_EXACT_BANDS):
-            return Bands(list(map(as_text, scores)), _position(scores[1:]))
+            return Bands(list(map(as_text, scores)), marks_passed(scores[1:]))
         if self.lowest >= 0 and self.highest <= 1:
             edges = list(map(float, _TENTHS))
             first, last = f"0 to under {edges[0]}", f"{edges[-1]} to 1"
@@ -75,17 +86,14 @@ class Scores:
             edges = [edge for edge in edges if edge > self.lowest] or edges
             first, last = f"Under {as_text(edges[0])}", f"{as_text(edges[-1])} and over"
         between = [f"{as_text(low)} to under {as_text(high)}" for low, high in pairwise(edges)]
-        return Bands([first, *between, last], _position(edges))
-
-
-def as_text(score: float) -> str:
-    return repr(score + 0.0).removesuffix(".0")
+        return Bands([first, *between, last], marks_passed(edges))
 
 
 def as_sql(score: float | Fraction) -> str:
     return f"'{float(score)!r}'::DOUBLE"
 
 
-def _position(edges: list[float]) -> str:
-    passed = " + ".join(f"(score >= {as_sql(edge)})::INTEGER" for edge in edges)
+def marks_passed(marks: list[float], low_is_better: bool = False) -> str:
+    """SQL for how many of them a score passes."""
+    passed = " + ".join(f"(score {'<=' if low_is_better else '>='} {as_sql(mark)})::INTEGER" for mark in marks)
     return passed or "CASE WHEN score IS NOT NULL THEN 0 END"
