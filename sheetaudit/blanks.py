@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from sheetaudit.model import availability
 from sheetaudit.model.counts import CROSS, NOT_RECORDED, Block, Counts, Row
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.process import Process
@@ -25,14 +26,18 @@ def _blank(process: Process, groups: dict[str, tuple[str, ...]], spare: int, ll1
     names = tuple(groups)
     labels = product(*((*listed, NOT_RECORDED) for listed in groups.values()))
     rows = [Row(row, (0,) * len(process.measures)) for row in sorted(labels, key=lambda row: NOT_RECORDED in row)]
+    return _to_type_into(Counts(process, names, (Block(names, tuple(rows)),)), spare, ll144)
+
+
+def _to_type_into(counts: Counts, spare: int, ll144: bool = False) -> Study:
     return Study(
-        Counts(process, names, (Block(names, tuple(rows)),)),
+        counts,
         Decisions(spare=spare, ll144=ll144),
         Source(
             (SourceFile("None: this workbook is for typing into."),),
             notes=(Note(Topic.READ_AS, "Counts typed into this workbook."),),
         ),
-        ll144=(*names, CROSS.join(names)) if ll144 else (),
+        ll144=(*counts.names, CROSS.join(counts.names)) if ll144 else (),
         blank=True,
     )
 
@@ -42,5 +47,8 @@ BLANKS = {
     "blank_funnel.xlsx": _blank(_FUNNEL, {"Group": ()}, spare=10),
     "blank_local_law_144.xlsx": _blank(
         _ONE_DECISION, {"Sex": _SEXES, "Race/Ethnicity": _EEO1_RACES}, spare=0, ll144=True
+    ),
+    "blank_availability.xlsx": _to_type_into(
+        availability.counts_of("Group", "Hires or employees", [Row((NOT_RECORDED,), (0, 0))]), spare=14
     ),
 }

@@ -53,7 +53,8 @@ def build(study: Study) -> Built:
         name: published.records(table, checked, results, manifest, comparison)
         for name, table in published.tables().items()
     }
-    verdict, flags = (str(engine.at(book.names.cells[name])) for name in ("verdict", "flags_in_words"))
+    verdict = str(engine.at(book.names.cells["verdict"]))
+    flags = str(engine.at(book.names.cells["flags_in_words"])) if study.has_applicants else ""
     return Built(study, workbook, tables, verdict, _findings(manifest, comparison), flags)
 
 

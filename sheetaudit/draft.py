@@ -9,6 +9,7 @@ from typing import Any
 
 from sheetaudit import inputs
 from sheetaudit.errors import InputError, listed, plural, quoted
+from sheetaudit.inputs import availability
 from sheetaudit.inputs.files.sources import open_tables
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.people.listing import values_of
@@ -59,7 +60,9 @@ def draft(given: Inputs, folder: Path) -> str:
         lines += ["", *_comment("Choose one answer to each question. A key may stand only once, so join its lists.")]
     for question in reading.questions:
         lines += ["", *_asked(question)]
-    return "\n".join([*lines, *_offers(table, settled), "", *_other_options(settled), "", *_columns(table), ""])
+    keys = availability.OPTIONS if availability.holds_availability(table, request.decisions) else tuple(OPTIONS)
+    lines += [*_offers(table, settled, keys), "", *_other_options(settled, keys)]
+    return "\n".join([*lines, "", *_columns(table), ""])
 
 
 def _comment(text: str, indent: str = "") -> list[str]:
@@ -75,15 +78,15 @@ def _asked(question: Question) -> Iterator[str]:
         yield from (f"# {toml_line(key, value)}" for key, value in answer.options.items())
 
 
-def _offers(table: Table, settled: Mapping[str, Any]) -> Iterator[str]:
+def _offers(table: Table, settled: Mapping[str, Any], keys: Sequence[str]) -> Iterator[str]:
     for key, (kind, why) in _OFFERS.items():
         titles = [table.title(at) for at in table.of_kind(kind) if table.sampled(at)]
-        if titles and key not in settled:
+        if titles and key in keys and key not in settled:
             others = f" Or: {listed(titles[1:])}." if len(titles) > 1 else ""
             yield from ["", *_comment(why + others), f"# {toml_line(key, titles[0])}"]
 
 
-def _other_options(settled: Mapping[str, Any]) -> Iterator[str]:
+def _other_options(settled: Mapping[str, Any], keys: Sequence[str]) -> Iterator[str]:
     yield "# Other options"
     for key, option in OPTIONS.items():
         example: Any = option.metadata["metavar"] or True
@@ -91,7 +94,7 @@ def _other_options(settled: Mapping[str, Any]) -> Iterator[str]:
             example = float(example) if "." in example else int(example)
         elif repeats(option):
             example = [example]
-        if key not in settled:
+        if key in keys and key not in settled:
             yield f"# {toml_line(key, example):<36} # {option.metadata['about']}"
 
 

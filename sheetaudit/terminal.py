@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _WIDTH = 110
 _MOST_LINES, _MOST_PROBLEMS = 38, 20  # the command adds a line or two of its own
 _CLOSING = 'A flag means "look closer", and a pass proves nothing. Not legal advice.'
+_NO_TARGET = "This is a comparison, not a target, and is only as good as the availability. Not legal advice."
 
 
 def describe_audit(built: "Built") -> str:
@@ -25,10 +26,14 @@ def describe_audit(built: "Built") -> str:
     notes = [f"{topic}: {text}" for topic, text in source.notes]
     verdict = [*textwrap.wrap(built.verdict, _WIDTH), ""]
     reading = [f"{plural(source.rows_read, 'row')} read from {source.name}, {source.rows_counted:,} counted."]
-    reading += [*_bullets([*left_out, *notes], 40, "on the Decisions sheet"), "", _CLOSING]
+    closing = _CLOSING if built.study.has_applicants else _NO_TARGET
+    reading += [*_bullets([*left_out, *notes], 40, "on the Decisions sheet"), "", closing]
     room = _MOST_LINES - len(verdict) - len(reading)
     findings = _findings(built, room)
-    tables = list(_tables(built.tables["impact"]))
+    tables = [
+        *_tables(built.tables["impact"]),
+        *_aligned(list(map(_against_availability, built.tables["availability"]))),
+    ]
     if len(findings) + len(tables) > room:
         tables = []
     return printable("\n".join([*verdict, *findings, *tables, *reading]))
@@ -65,13 +70,28 @@ def _bullets(texts: Sequence[str], most: int, where: str) -> list[str]:
 
 def _tables(impact: Sequence[dict[str, Any]]) -> Iterable[str]:
     for (attribute, stage), records in groupby(impact, lambda record: (record["attribute"], record["stage"])):
-        rows = [_row(record) for record in records]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         yield f"{attribute}: {stage}"
-        for group, *figures, reading in rows:
-            aligned = (figure.rjust(width) for figure, width in zip(figures, widths[1:], strict=False))
-            yield "  ".join(["", group.ljust(widths[0]), *aligned, reading]).rstrip()
+        yield from _aligned([_row(record) for record in records])
+
+
+def _aligned(rows: Sequence[list[str]]) -> Iterable[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for group, *figures, reading in rows:
+        aligned = (figure.rjust(width) for figure, width in zip(figures, widths[1:], strict=False))
+        yield "  ".join(["", group.ljust(widths[0]), *aligned, reading]).rstrip()
+    if rows:
         yield ""
+
+
+def _against_availability(record: dict[str, Any]) -> list[str]:
+    expected, ratio = record["expected"], record["ratio"]
+    return [
+        record["group"],
+        f"{record['selected']:,} found",
+        "" if expected is None else f"{expected:,.1f} expected",
+        "" if ratio is None else f"ratio {ratio:.3f}",
+        record["reading"],
+    ]
 
 
 def _row(record: dict[str, Any]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from sheetaudit.model.availability import AVAILABILITY
 from sheetaudit.model.counts import Row
 from sheetaudit.model.record import bookmark
 from sheetaudit.model.study import Study
@@ -9,6 +10,13 @@ from sheetaudit.workbook.engine import Engine, as_label
 from sheetaudit.workbook.layout import Book
 
 _GROUPS = 4
+
+
+def _trial_counts(study: Study, row: int) -> tuple[float, ...]:
+    if study.counts.blocks_of(AVAILABILITY):
+        return 9000 // (row + 2), (_GROUPS - row) / 10
+    stages = range(len(study.counts.process.measures))
+    return tuple(int(9000 / (row + 2) * (0.7 - row % 5 / 12) ** stage) for stage in stages)
 
 
 def type_trial_counts(study: Study, book: Book, engine: Engine) -> Study:
@@ -22,9 +30,7 @@ def type_trial_counts(study: Study, book: Book, engine: Engine) -> Study:
         if row < _GROUPS and not engine.at(area.cell(row)):
             engine.set(area.cell(row), f"Group {row + 1}")
         if engine.at(area.cell(row)):
-            counts = tuple(
-                int(9000 / (row + 2) * (0.7 - row % 5 / 12) ** stage) for stage in range(len(process.measures))
-            )
+            counts = _trial_counts(study, row)
             for at, count in enumerate(counts, width):
                 engine.set(area.cell(row, at), count)
             rows.append(Row(tuple(as_label(engine.at(area.cell(row, at))) for at in range(width)), counts))

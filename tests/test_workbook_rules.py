@@ -119,7 +119,7 @@ def test_charts_have_alt_text_and_counts_are_validated(path):
 def test_the_formulas_sheet_shows_what_its_links_hold(path):
     book = load(path)
     rows = list(book["Formulas"].iter_rows(min_row=4))
-    assert len(rows) > 30
+    assert len(rows) > 15
     for _, _, formula, link in rows:
         sheet, _, address = link.hyperlink.location.rpartition("!")
         assert (formula.data_type, formula.value) == ("s", book[sheet.strip("'")][address].value)

@@ -11,7 +11,7 @@ from sheetaudit.model.study import Study
 
 def evaluate(study: Study) -> Results:
     results = {WHOLE_STUDY: Result(head=_of_the_study(study))}
-    for part in (impact, comparisons, gaps, remarks):
+    for part in (impact, comparisons, gaps, remarks) if study.has_applicants else ():
         part.evaluate(study, results)
     for analysis in analyses_of(study):
         analysis.evaluator.evaluate(study, results)
@@ -21,7 +21,7 @@ def evaluate(study: Study) -> Results:
 
 def _of_the_study(study: Study) -> dict[str, object]:
     process, first = study.counts.process, study.counts.blocks[0]
-    entered = [process.measures.index(measure) for measure in process.steps[0].entered]
+    entered = [process.measures.index(measure) for step in process.steps[:1] for measure in step.entered]
     figures: dict[str, object] = {name: getattr(study.decisions, name) for name in SETTINGS}
     figures |= {f"stage{at}": name for at, name in enumerate(process.stages)}
     return figures | {

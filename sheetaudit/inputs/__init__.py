@@ -12,6 +12,7 @@ from typing import Any
 
 from sheetaudit.errors import InputError
 from sheetaudit.inputs.assemble import assemble
+from sheetaudit.inputs.availability import assemble_availability, holds_availability, read_availability
 from sheetaudit.inputs.counts import holds_counts, read_counts
 from sheetaudit.inputs.files.on_disk import Digest
 from sheetaudit.inputs.files.sources import open_table, open_tables
@@ -36,7 +37,7 @@ def read(sources: Sequence[Any], request: Request, join: Any = None) -> Study:
     _refuse_a_file_given_twice(files[: len(sources)])
     if reading.tallies is None:
         raise asking(*reading.questions)
-    return assemble(reading.tallies, files)
+    return (assemble if reading.tallies.process.steps else assemble_availability)(reading.tallies, files)
 
 
 def open_joined(source: Any, request: Request) -> Table:
@@ -64,6 +65,8 @@ def _attempts(table: Table, request: Request, joined: Table | None) -> Iterator[
 
     def attempt(asked: Request) -> Reading:
         nonlocal people
+        if joined is None and holds_availability(table, asked.decisions):
+            return read_availability(table, asked)
         if joined is None and holds_counts(table, asked.decisions):
             return read_counts(table, asked)
         # DuckDB takes longer to load than a table of counts takes to audit.

@@ -80,7 +80,9 @@ class Process:
             steps.append(Step("above", self.title("above"), ("scored",), ("above",)))
         if self.cutoff:
             steps.append(Step("cutoff", "Cutoff", ("scored",), ("cutoff",)))
-        return tuple(steps or [Step("confusion", "Selected", CONFUSION, ("tp", "fp"))])
+        if self.judged and not steps:
+            steps.append(Step("confusion", "Selected", CONFUSION, ("tp", "fp")))
+        return tuple(steps)
 
     @cached_property
     def offer(self) -> int:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from sheetaudit.model.counts import CROSS, Attribute, Counts
-from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.decisions import SETTINGS, Decisions
 from sheetaudit.model.strata import strata_of
 
 FORMAT_VERSION = 2
@@ -70,6 +70,16 @@ class Study:
     texts: Mapping[str, str] = field(default_factory=dict)  # what users typed in the cells for notes, by cell key
     format_version: int = FORMAT_VERSION  # of the workbook that it was read from
     blank: bool = False  # a workbook to type into, where rows and last stages may stay empty
+
+    @property
+    def has_applicants(self) -> bool:
+        """Without them there are no rates to compare, and the study's one analysis has the first sheet."""
+        return bool(self.counts.process.steps)
+
+    @property
+    def settings(self) -> tuple[str, ...]:
+        """Those that bear on its results."""
+        return SETTINGS if self.has_applicants else ("alpha",)
 
     @property
     def compared_attributes(self) -> list[Attribute]:

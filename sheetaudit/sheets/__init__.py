@@ -22,13 +22,28 @@ from sheetaudit.sheets import (
     totals,
 )
 from sheetaudit.sheets.plan import Plan
-from sheetaudit.workbook.layout import Book
+from sheetaudit.workbook.layout import Book, Sheet
 from sheetaudit.workbook.manifest import Manifest
 
 
 def lay_out(study: Study) -> tuple[Book, Manifest]:
-    is_one_table = four_fifths.suits(study)
-    plan = Plan(study, bare=is_one_table and four_fifths.may_be_bare(study))
+    plan = Plan(study, bare=four_fifths.suits(study) and four_fifths.may_be_bare(study))
+    book = plan.book
+    decided, described = _place_audit(plan) if study.has_applicants else _place_one_analysis(plan)
+    decisions.place(plan, decided)
+    built = book.add_sheet(RECORD_SHEET, workings=True)
+    as_built.place(plan, built)
+    checks.place(plan, book.add_sheet("Checks", workings=True))
+    book.sheets.sort(key=lambda sheet: (sheet.workings, sheet is built, sheet is described, sheet.name == "Strata"))
+    book.resolve()
+    formulas.place(book, described)
+    decisions.bookmark_sheets(book)
+    return book, as_built.place_record(plan, built)
+
+
+def _place_audit(plan: Plan) -> tuple[Sheet, Sheet]:
+    """Returns the Decisions and Formulas sheets, still empty."""
+    study, is_one_table = plan.study, four_fifths.suits(plan.study)
     book = plan.book
     first = book.add_sheet("Four-fifths") if is_one_table else book.add_sheet("Summary", portrait=True)
     decided = book.add_sheet("Decisions", portrait=True)
@@ -46,15 +61,14 @@ def lay_out(study: Study) -> tuple[Book, Manifest]:
         four_fifths.place_findings(plan, first)
     else:
         summary.place(plan, first)
-    decisions.place(plan, decided)
-    built = book.add_sheet(RECORD_SHEET, workings=True)
-    as_built.place(plan, built)
-    checks.place(plan, book.add_sheet("Checks", workings=True))
-    book.sheets.sort(key=lambda sheet: (sheet.workings, sheet is built, sheet is described, sheet.name == "Strata"))
-    book.resolve()
-    formulas.place(book, described)
-    decisions.bookmark_sheets(book)
-    return book, as_built.place_record(plan, built)
+    return decided, described
+
+
+def _place_one_analysis(plan: Plan) -> tuple[Sheet, Sheet]:
+    """Its sheet is the first, and has the counts, the verdict and the findings."""
+    (analysis,) = analyses_of(plan.study)
+    analysis.sheet.place(plan)
+    return plan.book.add_sheet("Decisions", portrait=True), plan.book.add_sheet("Formulas")
 
 
 def _place_tables(plan: Plan) -> None:

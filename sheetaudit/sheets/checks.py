@@ -15,12 +15,12 @@ def place(plan: Plan, sheet: Sheet) -> None:
     names = plan.book.names
     plan.title(sheet, "Checks", "A check is empty while all is well. If any fails, no rate or finding is given.")
     sheet.printed_rows, sheet.printed_columns = sheet.row, 3
-    plan.check("Settings", catalog.SETTINGS)
+    plan.check("Settings", catalog.SETTINGS if plan.study.has_applicants else catalog.ALPHA)
     if plan.process.funnel:
         plan.check("Stage names", catalog.stage_names(2 if plan.open_stages else len(plan.process.stages)))
     if plan.process.funnel and not plan.open_stages:
         plan.check("The offer's stage", catalog.offer_is_still(plan.process.offer))
-    has_open_names = plan.study.blank and len(plan.study.counts.names) == 1
+    has_open_names = (plan.study.blank or not plan.study.has_applicants) and len(plan.study.counts.names) == 1
     if has_open_names:
         plan.check("The groups are of one attribute", catalog.ONE_ATTRIBUTE)
     rows: list[Grid] = []

@@ -10,6 +10,8 @@ from sheetaudit.sheets.plan import Plan, TypedCounts
 from sheetaudit.workbook.fields import Field, workings
 from sheetaudit.workbook.layout import Grid, Sheet, Value
 
+_TOTALS = ("total_applicants", "total_selected")
+
 
 def place(plan: Plan, sheet: Sheet) -> None:
     study = plan.study
@@ -98,18 +100,20 @@ def columns_of(plan: Plan, rows: Sequence[Row], names: Sequence[str]) -> dict[st
     return {name: [row[at] if at < len(row) else None for row in cells] for at, name in enumerate(names)}
 
 
-def add_checks(plan: Plan, table: Grid, block: Block, labels: Sequence[str], not_groups: str) -> None:
+def add_checks(
+    plan: Plan, table: Grid, block: Block, labels: Sequence[str], not_groups: str, more: Sequence[Field] = ()
+) -> None:
     """`labels` are the columns of names that can be typed."""
     measures = plan.study.counts.measures(block)
     first = measures[0] if plan.study.blank else next(iter(table.columns))
     tests = checks.name_checks(labels, measures[-1], not_groups) if labels else []
     tests += checks.count_checks(first, block.kind, plan.process, plan.open_stages)
-    tests.append(checks.move_check([next(iter(table.columns)), measures[0], measures[-1]]))
+    tests += [*more, checks.move_check([next(iter(table.columns)), measures[0], measures[-1]])]
     table.add(workings(tests, checks.row_check(tests), checks.FAILING_ROW))
     typed = table.area(next(iter(table.columns)), measures[-1])
     table.on.highlight(typed, '${row_check}<>""', "problem", table)
     if table.header:
-        numbers, has_total = table.area(measures[0], measures[-1]), "total_applicants" in table.cells
+        numbers, has_total = table.area(measures[0], measures[-1]), not table.cells.keys().isdisjoint(_TOTALS)
         table.cells["frame"] = typed._replace(top=typed.top - 1, height=table.size + 2, width=1)
         table.cells["below"] = numbers._replace(top=numbers.top + table.size + has_total, height=1)
         plan.check(f"The table by {' and '.join(block.keys)} is whole", checks.intact(table.size + 2), table)

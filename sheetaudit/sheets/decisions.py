@@ -79,6 +79,8 @@ def _decided(plan: Plan) -> list[tuple[Topic, str]]:
         Topic.MERGES: "None.",
         Topic.UNRECORDED: "No label.",
     }
+    if not study.has_applicants:
+        del unsaid[Topic.OUTCOME], unsaid[Topic.STAGES]
     notes += [note for note in unsaid.items() if note[0] not in {topic for topic, _ in notes}]
     return sorted(notes, key=lambda note: list(Topic).index(note[0]))
 
@@ -98,7 +100,7 @@ def _entry(sheet: Sheet, label: str, text: Value, style: str = "text row") -> Ar
 
 def _place_settings(plan: Plan, sheet: Sheet) -> None:
     book = plan.book
-    for item in _SETTINGS:
+    for item in (each for each in _SETTINGS if each.name in plan.study.settings):
         row, meaning = sheet.row, item.meaning
         sheet.row += 1
         if item.name in book.names.cells:

@@ -56,33 +56,35 @@ def _place_picked(sheet: Sheet, telling: Telling, candidates: Scope, header: boo
     return grid.add([told, *rest], {"tone": [telling.tone.value for _ in ranks], "rank": ranks})
 
 
-def place_verdict(plan: Plan, sheet: Sheet, *, is_first: bool = True) -> None:
-    """Other sheets copy the first one's."""
-    item = Field(
-        "verdict", "", style="verdict", wording=verdict.in_words(plan.study), length=290 + 2 * plan.book.label_length
-    )
-    cell = sheet.line(item if is_first else item.but(name="", formula="{verdict}"))
+def place_verdict(
+    plan: Plan, sheet: Sheet, *, is_first: bool = True, words: Wording = "", scope: Scope | None = None
+) -> None:
+    """Other sheets copy the first one's. A study with no applicants brings its own words."""
+    words = words or verdict.in_words(plan.study)
+    item = Field("verdict", "", style="verdict", wording=words, length=290 + 2 * plan.book.label_length)
+    cell = sheet.line(item if is_first else item.but(name="", formula="{verdict}"), scope=scope)
+    plan.book.names.cells |= {"verdict": cell} if is_first else {}
     sheet.highlight(cell, f'LEFT({cell.absolute},{len(verdict.ALARM)})="{verdict.ALARM}"', "alarm", plan.book.names)
 
 
 def place_first(plan: Plan, sheet: Sheet, room: int) -> None:
     """The few that stand before the picture. More would leave a hole in most pages."""
     sheet.line(Field("flags_in_words", "", style="note", wording=verdict.flags_in_words(plan.study), length=240))
-    _place_list(plan, sheet, range(min(room, _most(plan))))
+    place_list(plan, sheet, range(min(room, _most(plan))))
 
 
 def place_the_rest(plan: Plan, sheet: Sheet, shown: int, room: int) -> None:
     """They end the page, and those that it has no room for stand below it."""
     printed = min(shown + room, _most(plan))
     sheet.heading(say(_if_more_than(shown, "More findings"), length=20))
-    _place_list(plan, sheet, range(shown, printed))
+    place_list(plan, sheet, range(shown, printed))
     if printed < _most(plan):
         sheet.line(
             say(_if_more_than(printed, "Of {findings:whole} findings, the rest stand below this page."), "text strong")
         )
     sheet.printed_rows = sheet.row
     sheet.row += 1
-    _place_list(plan, sheet, range(printed, _most(plan)))
+    place_list(plan, sheet, range(printed, _most(plan)))
 
 
 def _if_more_than(number: int, words: str) -> Wording:
@@ -93,7 +95,7 @@ def _most(plan: Plan) -> int:
     return plan.book.names.links["told"].scope.size
 
 
-def _place_list(plan: Plan, sheet: Sheet, places: range) -> None:
+def place_list(plan: Plan, sheet: Sheet, places: range) -> None:
     for place in places:
         row, order = sheet.grid(1, key=FINDINGS, header=False), "{told.order:all}"
         row.first_record, row.lines, sheet.spans[row.top, 1] = place, "sentence", 0

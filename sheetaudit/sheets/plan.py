@@ -57,7 +57,8 @@ class Plan:
         labels = [len(group) for attribute in study.counts.attributes for group in attribute.groups]
         longest = max([*labels, _ROOM_FOR_TYPED_NAMES if study.decisions.spare else 8])
         self.book = Book("Adverse-impact review", bare, longest, WHOLE_STUDY)
-        self.book.names.defined = dict(_DEFINED_NAMES)
+        in_use = _DEFINED_NAMES if study.has_applicants else (*study.settings, "problems")
+        self.book.names.defined = {cell: _DEFINED_NAMES[cell] for cell in in_use}
         self.blocks: dict[int, Grid] = {}
         self.totals: dict[str, Grid] = {}
         self.impact: dict[tuple[str, str], Grid] = {}

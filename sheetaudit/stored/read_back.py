@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs.vocabulary.headers import mentions_loss
+from sheetaudit.model.availability import AVAILABILITY, fault_in
 from sheetaudit.model.counts import Counts
-from sheetaudit.model.decisions import SETTINGS, Decisions
+from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.pass_marks import present_mark
 from sheetaudit.model.process import Process
 from sheetaudit.model.study import Study
 from sheetaudit.model.text import fold, tidy
@@ -41,7 +43,7 @@ def read_back(workbook: Reopened) -> ReadBack:
 
 def read_settings(workbook: Reopened) -> tuple[Decisions, list[Fault]]:
     decisions, faults = workbook.as_built.decisions, []
-    for name in SETTINGS:
+    for name in workbook.as_built.settings:
         cell = workbook.marked(name)
         value = workbook.engine.at(cell)
         given = value if isinstance(value, float) else f"{as_label(value)} (text)"
@@ -75,8 +77,10 @@ def _bad_stage_names(area: Area, names: list[str], built: Process) -> Iterator[F
 
 
 def _first_disagreement(workbook: Reopened, counts: Counts) -> list[Fault]:
+    if fault := "".join(map(fault_in, counts.blocks_of(AVAILABILITY))):
+        return [Fault(workbook.marked("counts", 1).cell(0), fault)]
     if all(block.rows for block in counts.blocks):
-        for block, message in disagreements(counts):
+        for block, message in disagreements(counts, present_mark(workbook.as_built)):
             cell = workbook.marked("counts", counts.blocks.index(block) + 1).cell(0)
             return [Fault(cell, f"{message}. Change the blocks together.")]
     return []

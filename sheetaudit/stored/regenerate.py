@@ -7,6 +7,7 @@ from typing import Any
 
 from sheetaudit.errors import InputError
 from sheetaudit.inputs.assemble import study_of
+from sheetaudit.inputs.availability import check_retyped
 from sheetaudit.inputs.files.on_disk import Digest
 from sheetaudit.model.counts import NOT_RECORDED, Counts
 from sheetaudit.model.decisions import OPTIONS, Decisions
@@ -36,6 +37,7 @@ def regenerate(path: Path, given: Mapping[str, Any]) -> Study:
     if decisions.spare and counts.has_jobs and not decisions.by:
         notes.append(Note(Topic.TOGETHER, _JOBS_TOGETHER))
         counts = without_strata(counts)
+    check_retyped(counts, decisions)
     source = built.source
     if built.blank or edits(built.counts, now.counts):
         source = _typed_source(path, built, now.counts)

@@ -8,6 +8,7 @@ from sheetaudit.inputs.counts.sections import runs_of_the_same_people
 from sheetaudit.inputs.reading.labels import Labels
 from sheetaudit.inputs.reading.request import Remarks, Request
 from sheetaudit.inputs.reading.sums import totals_in_disguise
+from sheetaudit.model.availability import AVAILABILITY, rounded
 from sheetaudit.model.counts import NOT_RECORDED, STRATA, Attribute, Block, Counts, Row, summed
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
@@ -79,4 +80,5 @@ def _renamed(block: Block, meanings: Mapping[str, Mapping[str, str]]) -> Block:
         is_dropped = block.kind.within and NOT_RECORDED in groups.values() and NOT_RECORDED not in row.labels
         if not is_dropped:
             rows.append(Row(tuple((labels | groups).values()), row.counts))
-    return replace(block, rows=tuple(Row(*item) for item in summed(rows).items()))
+    sums = summed(rows)
+    return replace(block, rows=tuple(rounded(sums) if block.kind == AVAILABILITY else map(Row._make, sums.items())))

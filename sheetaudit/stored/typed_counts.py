@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sheetaudit.errors import quoted
 from sheetaudit.model import limits
+from sheetaudit.model.availability import AVAILABILITY
 from sheetaudit.model.counts import NOT_RECORDED, Block, Row
 from sheetaudit.model.process import Process
 from sheetaudit.model.record import bookmark
@@ -52,7 +53,7 @@ class BlockReader:
             self.faults.append(Fault(cells[labels.index("")], f"{name}: the name is missing."))
             return None
         count_cells = dict(zip(self._built.measures(block), cells[len(labels) :], strict=True))
-        counts = self._counts(block, count_cells)
+        counts = self._counts(block, count_cells, labels)
         if isinstance(counts, Impossible):
             self.faults.append(Fault(count_cells[counts.measure], f"{name}: {counts.message}."))
             return None
@@ -67,11 +68,14 @@ class BlockReader:
         self.label_cells.setdefault((key, label), cell)
         return label
 
-    def _counts(self, block: Block, cells: Mapping[str, Area]) -> dict[str, float] | Impossible:
+    def _counts(self, block: Block, cells: Mapping[str, Area], labels: Sequence[str]) -> dict[str, float] | Impossible:
         values = {measure: self._workbook.engine.at(cell) for measure, cell in cells.items()}
         in_use = self._now.measures(block)
-        if self._workbook.as_built.blank and all(map(_is_empty, values.values())):
+        has_share = block.kind == AVAILABILITY and NOT_RECORDED not in labels
+        if self._workbook.as_built.blank and all(map(_is_empty, values.values())) and not has_share:
             return dict.fromkeys(in_use, 0)
+        if block.kind == AVAILABILITY and not has_share and _is_empty(values["availability"]):
+            values["availability"] = 0.0
         counts: dict[str, float] = {}
         for measure, value in values.items():
             if complaint := self._complaint(block, measure, value):
@@ -92,7 +96,8 @@ class BlockReader:
                 return ""
             return f"{title} is {value:g}. Type a whole number, 0 or more"
         what = "is empty" if _is_empty(value) else f"is {quoted(as_label(value))}, which is text"
-        complaint = f"{title} {what}. Type a whole number, or 0 if there were none"
+        wanted = "a number" if measure in block.kind.sums else "a whole number"
+        complaint = f"{title} {what}. Type {wanted}, or 0 if there were none"
         if self._now.process.funnel and measure == in_use[-1]:
             complaint += ". Clear the name of a last stage that you do not use"
         return complaint

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sheetaudit.errors import InputError, quoted
+from sheetaudit.inputs.availability import applicant_columns, holds_availability
 from sheetaudit.inputs.counts.rows import CountRows
 from sheetaudit.inputs.counts.table import CountsTable, measures_of, read_table
 from sheetaudit.inputs.counts.totals import CountRow
@@ -92,6 +93,11 @@ def _read(source: Table, decisions: Decisions) -> CountsTable | None:
 
 
 def _verify_table(source: Table, decisions: Decisions, report: Verification) -> None:
+    if holds_availability(source, decisions) and not applicant_columns(source, decisions):
+        raise _NothingToCheck(
+            f"{source.name} is a table of availability, whose printed figures are not checked. Run sheetaudit build "
+            "on it, and compare the results."
+        )
     found = _read(source, decisions)
     if found is None or found.layout.process.funnel or len(found.layout.process.stages) != 2:
         raise _NothingToCheck(

@@ -158,6 +158,7 @@ SETTINGS = (
     "IF(OR({threshold}<=0,{threshold}>1,{alpha}<=0,{alpha}>=1,{small}<0,{small}<>INT({small}),{min_share}<0,"
     '{min_share}>=1),"A setting is out of its range.",""))'
 )
+ALPHA = 'IF(AND(SUM({alpha})>0,SUM({alpha})<1),"","Alpha is missing, is text or is out of its range.")'
 _REBUILD = "Save this file and run sheetaudit build on it, or type the counts into the blank workbook."
 BARE_SETTINGS = (
     'IF(AND({threshold}=0.8,{alpha}=0.05,{small}=30,{min_share}=0),"",'
@@ -170,7 +171,10 @@ BARE_COUNTS = (
 )
 USUAL_NAMES = (
     ("Male", "Female", "Men", "Women", "Males", "Females", "Man", "Woman"),
-    ("White", "Black", "Black or African American", "African American", "Asian", "Hispanic", "Hispanic or Latino"),
+    (
+        *("White", "Black", "Black or African American", "African American", "Asian", "Hispanic"),
+        *("Hispanic or Latino", "Minority", "Minorities"),
+    ),
     ("Under 40", "<40", "40 and over", "40 or over", "40 and older", "40 or older", "Over 40", "40+"),
     ("Veteran", "Protected veteran", "Non-veteran"),
     ("Disabled", "Not disabled", "Disability", "No disability"),
