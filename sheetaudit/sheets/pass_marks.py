@@ -72,7 +72,7 @@ class _Page:
         table.add(workings(catalog.STEP), {"step": range(1, table.size + 1)})
         shown = table.area("mark", "clears")
         self.sheet.highlight(table.area("lowest", "clears"), '${clears}="no"', "flag", table)
-        self.sheet.highlight(shown, "${step}={picked_step}", "noted", table)
+        self.sheet.highlight(shown, "${step}={noted_step}", "noted", table)
         self.scope.links |= {"marks": Link(table), "everyone": Link(plan.grid_of(plan.study.counts.blocks[0]))}
         plan.workings.heading("Pass marks")
         values = {"usual_pick": model.usual_pick(plan.study), "present_label": self.present}
@@ -119,6 +119,9 @@ class _Page:
         sheet.panel([Field("pick", "Pick a mark from the list", style="word typed input")], self.scope, {"pick": typed})
         cell = self.plan.book.bookmarks[bookmark("text", model.PICKED)] = self.scope.cells["pick"]
         sheet.choices[cell.top, cell.left] = self.table.area("mark")
+        # A conditional format can refer only to its own sheet.
+        noted = Field("noted_step", "Its place", "{picked_step}", "index")
+        sheet.panel(workings(noted), self.scope, at=(cell.top, _PRINTED + 1))
         sheet.line(say(catalog.PICKED, "text", 150), scope=self.scope)
 
     def place_lowests(self, tables: Sequence[Grid]) -> None:
@@ -205,7 +208,7 @@ class _OneAttribute:
             {"step": [*range(1, len(marks) + 1)] * len(self._groups)},
         )
         grid.add(catalog.CHARTED)
-        self._sheet.highlight(grid.area("group", "line"), "${step}={picked_step}", "noted", grid)
+        self._sheet.highlight(grid.area("group", "line"), "${step}={noted_step}", "noted", grid)
         self._sheet.charts[chart_row] = self._chart(grid)
 
     def _chart(self, grid: Grid) -> Chart:
