@@ -26,6 +26,7 @@ from sheetaudit.studies import Inputs
 _MOST_VALUES, _WIDTH = 30, 116
 _OFFERS = {
     "date": (Header.DATE, "With from and to, audit one cohort."),
+    "period": (Header.PERIOD, "Show whether the gaps are narrowing or widening."),
     "by": (Header.STRATUM, "Compare like with like, within each of these."),
     "score": (Header.SCORE, "Audit a tool's score. Add cutoff for a pass mark."),
 }

@@ -74,7 +74,7 @@ def test_the_engine_keeps_the_parentheses_of_a_comparison(path):
 
 def test_a_column_of_a_table_holds_one_formula(path):
     # These list one table or stage to a row, or line up with a table that has rows between.
-    exempt = ("Summary", "Funnel", "Workings", "Checks", "Strata", "Pooling", "Comparisons", "Jobs")
+    exempt = ("Summary", "Funnel", "Workings", "Checks", "Strata", "Pooling", "Comparisons", "Jobs", "Trend")
     checked = 0
     for cell in formula_cells(path):
         above = cell.offset(row=-1) if cell.row > 1 else cell

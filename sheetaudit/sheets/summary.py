@@ -2,6 +2,7 @@
 
 from sheetaudit.model.record import bookmark
 from sheetaudit.model.study import Study
+from sheetaudit.model.trend import PERIODS, periods_of
 from sheetaudit.sheets import findings, picture
 from sheetaudit.sheets.catalog.comparisons import HOW_TO_READ_A_PICTURE
 from sheetaudit.sheets.plan import HOW_TO_READ, Plan
@@ -83,6 +84,9 @@ def _compared_by(study: Study) -> str:
 def _period_and_source(study: Study) -> str:
     first, last = study.decisions.from_, study.decisions.to
     period = " ".join(f"{word} {day.isoformat()}" for word, day in (("from", first), ("to", last)) if day)
+    if not period and (blocks := study.counts.blocks_of(PERIODS)):
+        names = periods_of(blocks[0])
+        return f"From {names[0]} to {names[-1]}. {study.source.name}."
     source = "Counts typed into this workbook." if study.blank else f"{study.source.name}."
     return f"{period.capitalize() or 'No dates were applied'}. {source}"
 

@@ -43,6 +43,8 @@ class Candidates:
 def candidates(table: Table, decisions: Decisions) -> Candidates:
     skipped, found = ignored(table, decisions), Candidates()
     for at in table.where(lambda title: not headers.names_people(title) and not headers.attribute_kind(title)):
+        if decisions.period and at == table.find(decisions.period):
+            continue
         is_empty_stage = headers.stage_rank(table.header[at]) and not table.sampled(at)
         if (is_numeric(table, at) or is_empty_stage) and (kind := _kind_of(table.header[at], found)) is not None:
             (found.ignored if at in skipped else kind).append(at)

@@ -11,7 +11,7 @@ from sheetaudit.inputs.counts.totals import CountRow, sum_of
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading.selectors import assignment, value_key
 from sheetaudit.inputs.reading.sums import totals_in_disguise
-from sheetaudit.inputs.vocabulary import headers
+from sheetaudit.inputs.vocabulary import headers, periods
 from sheetaudit.inputs.vocabulary.groups import is_not_recorded
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.model import limits
@@ -92,6 +92,8 @@ def same_people_again(key: Key, by_label: dict[str, list[CountRow]], at: int) ->
         Answer(f"Audit {label}", {"only": (assignment(key.title, label),)}) for label in list(sums)[:_MOST_OFFERED]
     ]
     answers.append(Answer("They are different people, so add them up", {"ignore": (key.title,)}))
+    if not are_stages and periods.fitting_scales(sums):
+        answers.append(Answer("They are periods, so add them up and show the trend", {"period": key.title}))
     text = f"Each group has rows for {listed(sums, 4)} in {quoted(key.title)}, which may count the same people again."
     return Question(Ask.TABLES, key.title, text, answers, {label: counts[0] for label, counts in sums.items()})
 

@@ -157,7 +157,8 @@ def _ask_within_base(table: Table, counts: Sequence[int], base: int) -> None:
 def _ask_for_base(table: Table, counts: list[int], found: Candidates) -> None:
     columns = sorted(counts + found.later + found.adverse)
     if len(periods := _by_period(table, columns)) > 1 and all(len(each) > 1 for each in periods):
-        ask_for_stages(table, periods, "Each period has its own columns. To audit them together, give each its rows.")
+        advice = "To audit them together, give each its rows. --period then shows the trend."
+        ask_for_stages(table, periods, f"Each period has its own columns. {advice}")
     base, *others = _by_size(table, columns)
     within = [at for at in others if is_within(table, at, base)]
     if not within:

@@ -11,7 +11,7 @@ from sheetaudit.inputs.counts.reshaping import is_numeric, reshaped
 from sheetaudit.inputs.counts.rows import Columns, CountRows, read_rows
 from sheetaudit.inputs.counts.totals import CountRow, wrong_totals
 from sheetaudit.inputs.files.table import Table
-from sheetaudit.inputs.reading import attributes, cohort
+from sheetaudit.inputs.reading import attributes, cohort, periods
 from sheetaudit.inputs.reading.labels import too_many_groups
 from sheetaudit.inputs.reading.options import strata_columns
 from sheetaudit.inputs.reading.profile import Profile
@@ -38,6 +38,8 @@ class CountsTable:
     left_out: dict[CountRow, str]
     used: list[int]
     taken: list[int]  # those of them that are more than a filter
+    timed: int | None = None  # the column that gives the periods
+    timeline: periods.Timeline | None = None
 
     @property
     def kept(self) -> list[CountRow]:
@@ -53,13 +55,14 @@ def read_table(source: Table, request: Request, remarks: Remarks) -> CountsTable
         return None
     profile, section = Profile(table), _section_column(table, decisions)
     by, dated = strata_columns(table, decisions), cohort.date_column(table, decisions)
-    taken = [*layout.columns, *(at for at in (section, *by, dated) if at is not None)]
+    period = periods.period_column(table, decisions)
+    taken = [*layout.columns, *(at for at in (section, *by, dated, period) if at is not None)]
     groups = attributes.choose(profile, decisions, taken, is_counts=True)
     _refuse_far_too_many_groups(profile, groups, decisions)
     filtered = [selector.column for selector in row_filters(table, decisions)]
     names = list(dict.fromkeys([*groups.used, *(at for at in table.where(headers.attribute_kind) if at not in taken)]))
     sorting = [
-        at for at in (*by, dated, *filtered) if at not in (None, section, *names, *layout.columns) and at is not None
+        at for at in (*by, dated, period, *filtered) if at not in (section, *names, *layout.columns) and at is not None
     ]
     columns = Columns(section, names, _parts(profile, names, sorting, taken, min(layout.columns)), layout.columns)
     taken = [*groups.used, *taken]
@@ -67,7 +70,10 @@ def read_table(source: Table, request: Request, remarks: Remarks) -> CountsTable
     for row, reason in [*_filtered(found, request, remarks), *_of_other_tables(found)]:
         found.left_out.setdefault(row, reason)
     if dated is not None:
-        found.left_out |= _outside_cohort(found, dated, decisions, remarks)
+        _apply_dates(found, dated, decisions, remarks)
+    if period is not None:
+        texts = {row.line.cell(period) for row in found.kept}
+        found.timed, found.timeline = period, periods.of_names(table.title(period), texts, remarks)
     _excuse_totals_of_kept_rows(found)
     remarks.questions += _questions(found, decisions)
     return found
@@ -144,28 +150,33 @@ def _of_other_tables(found: CountsTable) -> Iterator[tuple[CountRow, str]]:
             yield from ((row, _ANOTHER_TABLE) for row in rows)
 
 
-def _outside_cohort(found: CountsTable, column: int, decisions: Decisions, remarks: Remarks) -> dict[CountRow, str]:
-    def effect(days: cohort.Days) -> set[str]:
-        return {text for text, day in days.items() if cohort.is_in_cohort(day, decisions)}
+def _apply_dates(found: CountsTable, column: int, decisions: Decisions, remarks: Remarks) -> None:
+    """They give the cohort, the periods, or both."""
+    scale = periods.scale_of_dates(found.table, decisions)
+
+    def effect(days: cohort.Days) -> dict[str, int | None]:
+        within = (text for text in days if cohort.is_in_cohort(days[text], decisions))
+        return {text: scale.number(days[text]) if scale else None for text in within}
 
     title, cells = found.table.title(column), {row: row.line.cell(column) for row in found.kept}
     texts = sorted({text for text in cells.values() if text.strip()})
     days, spelling = cohort.read_days(
         title, texts, texts, effect, decisions.date_format, remarks, partial(found.refuse, column)
     )
-    cohort.note_cohort(decisions, title, spelling, remarks)
-    within = effect(days)
-    return {
-        row: cohort.OUTSIDE_COHORT if text in days else cohort.NO_DATE
-        for row, text in cells.items()
-        if text not in within
-    }
+    within = {text: days[text] for text in effect(days)}
+    if decisions.from_ or decisions.to:
+        cohort.note_cohort(decisions, title, spelling, remarks)
+        outside = {row: text for row, text in cells.items() if text not in within}
+        found.left_out |= {row: cohort.OUTSIDE_COHORT if outside[row] in days else cohort.NO_DATE for row in outside}
+    if scale:
+        found.timed, found.timeline = column, periods.of_days(title, scale, within, decisions, remarks)
 
 
 def _questions(found: CountsTable, decisions: Decisions) -> Iterator[Question]:
     table, skipped = found.table, ignored(found.table, decisions)
     keys = [*found.columns.names, *found.columns.parts]
-    roles = [guards.Key(table.title(at), at in found.groups.columns, at in skipped, at in found.by) for at in keys]
+    apart = [*found.by, found.timed]
+    roles = [guards.Key(table.title(at), at in found.groups.columns, at in skipped, at in apart) for at in keys]
     kept = found.kept
     for section in dict.fromkeys(row.section for row in kept):
         rows = [row for row in kept if row.section == section]

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from sheetaudit.errors import InputError, listed, plural, quoted
-from sheetaudit.inputs.assemble import LabeledCounts, Tallies
+from sheetaudit.inputs.assemble import GridCounts, LabeledCounts, Tallies
 from sheetaudit.inputs.counts.breakdown import COLUMNS
 from sheetaudit.inputs.counts.sections import columns_in_use
 from sheetaudit.inputs.counts.table import CountsTable, measures_of, read_table
 from sheetaudit.inputs.counts.totals import CountRow, refuse_stacked_tables
 from sheetaudit.inputs.files.table import Table
-from sheetaudit.inputs.reading import jobs, privacy, telling
+from sheetaudit.inputs.reading import jobs, periods, privacy, telling
 from sheetaudit.inputs.reading.described import note_what_was_passed_over
 from sheetaudit.inputs.reading.exploring import Reading
 from sheetaudit.inputs.reading.grouping import Grouping
@@ -24,6 +24,7 @@ from sheetaudit.model.counts import CROSS, NOT_RECORDED
 from sheetaudit.model.process import Process
 from sheetaudit.model.questions import Ask, asking
 from sheetaudit.model.study import Topic
+from sheetaudit.model.trend import PERIODS
 
 RowLabels = dict[CountRow, dict[str, str]]
 _FEW_ROWS = 10
@@ -54,12 +55,14 @@ def read_counts(source: Table, request: Request) -> Reading:
     left_out, decisions = dict(Counter(found.left_out.values())), remarks.recordable(request.decisions)
     rows, read = list(counted.values()), len(found.rows.data)
     plain = Tallies(_process(found), names, rows, decisions, read, left_out, remarks.notes, separate=is_separate)
-    tallies = _with_strata(found, list(counted), plain, remarks)
+    tallies = _with_periods(found, list(counted), _with_strata(found, list(counted), plain, remarks))
     _note_rows(found, tallies.rows, remarks)
     used = [*found.used, *(at for at in found.table.where(bool) if found.table.title(at) in tallies.by)]
     note_what_was_passed_over(found.table, used, request.decisions, remarks)
     if request.trace:
-        trace = Trace(request.trace, [*names, *tallies.by], tallies.process)
+        trace = Trace(
+            request.trace, [*names, *tallies.by, *(grid.key for grid in tallies.grids.values())], plain.process
+        )
         _write_trace(trace, found, dict(zip(counted, tallies.rows, strict=True)))
     return Reading(remarks.recognized, tallies=tallies)
 
@@ -82,6 +85,22 @@ def _with_strata(found: CountsTable, rows: Sequence[CountRow], plain: Tallies, r
         return tallies
     offered = [] if plain.separate else jobs.candidates(found.table, plain.decisions, found.taken)
     return jobs.choose(found.table, offered, found.taken, plain, partial(_split, found.table, rows, plain), remarks)
+
+
+def _with_periods(found: CountsTable, rows: Sequence[CountRow], tallies: Tallies) -> Tallies:
+    if found.timeline is None or found.timed is None or not rows:
+        return tallies
+    if tallies.separate:
+        raise InputError("Separate tables cannot be split by period. Give each attribute a file of its own.")
+    key = periods.key_beside([*tallies.names, *tallies.by])
+    labeled = [
+        LabeledCounts({**labels, key: found.timeline.label(row.line.cell(found.timed))}, counts)
+        for row, (labels, counts) in zip(rows, tallies.rows, strict=True)
+    ]
+    tallies = replace(tallies, rows=labeled, orders={key: found.timeline.labels()})
+    tallies.grids[PERIODS] = GridCounts(key, labeled)
+    periods.settle(tallies, found.timeline.title)
+    return tallies
 
 
 def _split(table: Table, rows: Sequence[CountRow], plain: Tallies, levels: jobs.Levels) -> Tallies:

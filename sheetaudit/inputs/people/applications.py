@@ -138,6 +138,8 @@ class Applications:
                 merged[name] = f"CASE WHEN min({name}) = max({name}) THEN min({name}) END"
             elif name.startswith("job"):
                 merged[name] = f"CASE WHEN min({name}) <> max({name}) THEN {SEVERAL_JOBS} ELSE min({name}) END"
+            elif name == "time_slot":
+                merged[name] = f"min(CASE WHEN belongs THEN {name} END)"
             elif name not in (*self.key, "day", "is_stage"):
                 merged[name] = sql if sql == "false" else f"max(CASE WHEN belongs THEN {name} END)"
         merged["is_mixed"] = "min(label0) <> max(label0)"

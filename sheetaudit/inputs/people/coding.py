@@ -12,7 +12,7 @@ from sheetaudit.inputs.people.plan import likely_jobs
 from sheetaudit.inputs.people.progression import Progression
 from sheetaudit.inputs.people.roles import Roles, means_waiting
 from sheetaudit.inputs.people.scan import Scan
-from sheetaudit.inputs.reading import cohort, privacy
+from sheetaudit.inputs.reading import cohort, periods, privacy
 from sheetaudit.inputs.reading.attributes import Attributes
 from sheetaudit.inputs.reading.grouping import Grouping
 from sheetaudit.inputs.reading.labels import strata_names
@@ -37,6 +37,7 @@ class Coding:
         self.columns: dict[str, str] = {}
         self.strata: dict[int, list[str]] = {}  # by column, for those that --by names and those that could serve
         self.has_blank_strata = False
+        self.timeline: periods.Timeline | None = None
         self.required: dict[str, int] = {}  # columns that some row of an application must pass, and the filter of each
         self.filters = list(map(self._applied, roles.filters))
         self.dropped = self._first_filter_that_drops()
@@ -63,6 +64,9 @@ class Coding:
             self._code_jobs(column)
         if roles.date is not None:
             self._code_days(roles.date)
+        if roles.period is not None:
+            self.timeline = periods.of_names(self.table.title(roles.period), self.people(roles.period), remarks)
+            self.columns["time_slot"] = coded(f"v{roles.period}", self.timeline.numbers, "INTEGER")
         if roles.truth is not None:
             self._code_truth(roles.truth)
         if roles.score is not None:
@@ -150,14 +154,18 @@ class Coding:
         title, decisions = self.table.title(column), self.decisions
         has_cohort, is_log = bool(decisions.from_ or decisions.to), "is_first" in self.columns
         texts = [text for text in self.scan.seen(column, self.kept, name="day") if fold(text)]
-        deciding = texts if has_cohort else []
-        if is_log and has_cohort:
+        scale = periods.scale_of_dates(self.table, decisions)
+        deciding = texts if has_cohort or scale else []
+        if is_log and deciding:
             deciding = list(
                 filter(fold, self.scan.seen(column, f"{self.kept} AND {self.columns['is_first']}", name="day"))
             )
 
+        def in_cohort(days: cohort.Days) -> cohort.Days:
+            return {text: days[text] for text in deciding if cohort.is_in_cohort(days[text], decisions)}
+
         def effect(days: cohort.Days) -> object:
-            within = {text for text in deciding if cohort.is_in_cohort(days[text], decisions)}
+            within = {text: scale and scale.number(day) for text, day in in_cohort(days).items()}
             return within, sorted(days, key=days.__getitem__) if is_log and (has_cohort or self.withdrawn) else None
 
         refuse = partial(self.scan.refuse, column)
@@ -165,6 +173,10 @@ class Coding:
         self.columns["day"] = coded("day", {text: day.toordinal() for text, day in days.items()}, "INTEGER")
         if has_cohort:
             cohort.note_cohort(decisions, title, spelling, self.remarks)
+        if scale:
+            self.timeline = periods.of_days(title, scale, in_cohort(days), decisions, self.remarks)
+            slot = coded("day", self.timeline.numbers, "INTEGER")
+            self.columns["time_slot"] = f"CASE WHEN {self.columns['is_first']} THEN {slot} END" if is_log else slot
 
     def _code_truth(self, column: int) -> None:
         title, seen, qualified = self.table.title(column), self.people(column), self.decisions.qualified

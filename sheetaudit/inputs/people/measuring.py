@@ -31,6 +31,7 @@ class Measuring:
         self.keys = {name: name for name in coding.columns if name.startswith(("label", "stratum", "truth"))}
         scores = None if roles.score is None else self._add_scores(coding.table.title(roles.score))
         self.slices = [each for analysis in _ANALYSES for each in analysis.slices(Source(applications, scores))]
+        self.of_everybody = [each for each in self.slices if not each.kind.measures]
         self.keys |= {each.kind.name: each.position for each in self.slices}
         self._sums = {name: sql for each in self.slices for name, sql in each.sums.items()}
         self.kinds = applications.count_by(sums=self._sums, **self.keys)
@@ -163,4 +164,4 @@ class Measuring:
         labels = coding.grouping.combined(meant)
         for column, code in self.levels.items():
             labels[coding.table.title(column)] = BLANK if kind[code] is None else coding.strata[column][kind[code]]
-        return labels
+        return labels | {each.key: each.labels[kind[each.kind.name]] for each in self.of_everybody}

@@ -150,7 +150,8 @@ def with_named_columns(plan: Plan, table: Table, decisions: Decisions, numbered:
     roles = roles_of(table, decisions)
     by_kind = {each.column for each in roles.selectors if set(each.wanted.values()) <= {A_DATE, BLANK, ""}}
     by_value = {each.column for each in roles.selectors} - by_kind
-    single = (roles.stage, roles.count, *roles.by, roles.truth, named_column(table, decisions, "hispanic"))
+    hispanic = named_column(table, decisions, "hispanic")
+    single = (roles.stage, roles.count, *roles.by, roles.period, roles.truth, hispanic)
     skipped = ignored(table, decisions)
     exact = {
         *(plan.exact - skipped),

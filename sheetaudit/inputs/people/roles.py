@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs.files.table import Table
-from sheetaudit.inputs.reading import cohort
+from sheetaudit.inputs.reading import cohort, periods
 from sheetaudit.inputs.reading.options import named_column, strata_columns
 from sheetaudit.inputs.reading.selectors import Selector, column_and_value, row_filters, selectors, value_key
 from sheetaudit.inputs.vocabulary import headers
@@ -22,6 +22,7 @@ class Roles:
     stage: int | None  # --furthest or --event
     id: int | None
     date: int | None
+    period: int | None  # a column of their names
     count: int | None
     by: list[int]
     score: int | None
@@ -33,7 +34,7 @@ class Roles:
 
     @property
     def taken(self) -> list[int]:
-        single = (self.stage, self.id, self.date, self.count, self.score, self.truth)
+        single = (self.stage, self.id, self.date, self.period, self.count, self.score, self.truth)
         return [*self.decided, *self.by, *(column for column in single if column is not None)]
 
     @property
@@ -64,6 +65,7 @@ def roles_of(table: Table, decisions: Decisions) -> Roles:
         stage=stage,
         by=strata_columns(table, decisions),
         date=cohort.date_column(table, decisions),
+        period=periods.period_column(table, decisions),
         **{option: named_column(table, decisions, option) for option in ("id", "count", "score", "truth")},
     )
 

@@ -10,7 +10,7 @@ from sheetaudit.inputs.people.applications import Applications
 from sheetaudit.inputs.people.described import note_reading
 from sheetaudit.inputs.people.measuring import REPEATED, Measuring
 from sheetaudit.inputs.people.tracing import write_trace
-from sheetaudit.inputs.reading import cohort, jobs, privacy
+from sheetaudit.inputs.reading import cohort, jobs, periods, privacy
 from sheetaudit.inputs.reading.request import Request
 from sheetaudit.model.counts import NOT_RECORDED, Row, summed
 from sheetaudit.model.decisions import Decisions
@@ -34,6 +34,8 @@ def tally(applications: Applications, given: Request) -> Tallies:
         _refuse_rising_counts(tallies)
     taken = [*coding.roles.taken, *coding.groups.used]
     tallies = jobs.choose(coding.table, coding.jobs, taken, tallies, split, coding.remarks)
+    if coding.timeline:
+        periods.settle(tallies, coding.timeline.title)
     note_reading(coding, tallies, list(tried[tallies.by].levels))
     if given.trace:
         write_trace(given.trace, tried[tallies.by])

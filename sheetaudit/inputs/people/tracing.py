@@ -14,7 +14,8 @@ _BATCH = 50_000
 
 
 def write_trace(file: TextIO, measuring: Measuring) -> None:
-    applications, trace = measuring.applications, Trace(file, measuring.names, measuring.process)
+    names = [*measuring.names, *(each.key for each in measuring.of_everybody)]
+    applications, trace = measuring.applications, Trace(file, names, measuring.process)
     keys = {name: name for name in (*OF_STANDING, "reason")} | measuring.keys
     files = [part.name for part in applications.coding.table.parts]
 

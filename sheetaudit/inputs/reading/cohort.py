@@ -5,6 +5,7 @@ from datetime import date
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs.files.table import Table
+from sheetaudit.inputs.reading import periods
 from sheetaudit.inputs.reading.request import Remarks
 from sheetaudit.inputs.vocabulary import dates
 from sheetaudit.inputs.vocabulary.groups import is_not_recorded
@@ -21,13 +22,16 @@ Refuse = Callable[[str, str], InputError]
 
 
 def date_column(table: Table, decisions: Decisions) -> int | None:
-    """The column that dates the cohort or, in an event log, puts the events in order."""
+    """The column that dates the cohort and the periods or, in an event log, puts the events in order."""
     has_cohort = bool(decisions.from_ or decisions.to)
     is_log = bool(decisions.event and decisions.id)
+    has_periods = periods.scale_of_dates(table, decisions) is not None
     if decisions.date:
         column = table.column(decisions.date, "--date")
-        return column if has_cohort or is_log else None
+        return column if has_cohort or is_log or has_periods else None
     dated = [at for at in table.of_kind(Header.DATE) if not is_kind(table.header[at], Header.BIRTH)]
+    if has_periods:
+        return periods.application_date(table, dated, is_log)
     if has_cohort and len(dated) != 1:
         raise InputError(f"--from and --to need --date, to say which column dates the cohort. {table.columns_text()}")
     return dated[0] if len(dated) == 1 and (has_cohort or is_log) else None

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from sheetaudit.errors import listed, plural
+from sheetaudit.errors import listed, plural, quoted
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading.request import Remarks, ignored
-from sheetaudit.inputs.vocabulary import headers
+from sheetaudit.inputs.vocabulary import headers, periods
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.study import Topic
@@ -21,6 +21,10 @@ def note_what_was_passed_over(table: Table, used: Collection[int], decisions: De
     unused = [at for at in table.where(bool) if at not in used and at not in skipped and table.sampled(at)]
     if unused:
         remarks.note(Topic.ALSO, f"Columns not used: {_by_name_or_number(table, unused)}.")
+    for at in () if decisions.period else sorted(set(unused) & set(table.of_kind(Header.PERIOD))):
+        if len(texts := set(table.sampled(at))) > 1 and periods.fitting_scales(texts):
+            title = quoted(table.title(at))
+            remarks.note(Topic.ALSO, f"The periods in {title} are added up. --period {title} shows the trend.")
 
 
 def _by_name_or_number(table: Table, columns: Collection[int]) -> str:
