@@ -16,6 +16,9 @@ SAMPLES = {
     "tool_scores": {"score": "Score", "cutoff": 0.6, "truth": "Qualified", "ll144": True},
     "confusion_counts": {},
     "berkeley_1973": {"by": "Dept"},
+    "test_scores": {"score": "Score", "cutoff": 70},
+    "hires_by_quarter": {"period": "Quarter"},
+    "availability": {},
 }
 COMMITTED = [*(OUTPUTS / f"{name}.xlsx" for name in SAMPLES), *(TEMPLATES / name for name in BLANKS)]
 

@@ -61,7 +61,7 @@ def test_built_figures_are_scipys(seed, source):
     for group, count, share in rows:
         found, expected = record(audit, "availability", group=group), everyone * share
         assert found["z"] == pytest.approx((expected - count) / binom.std(everyone, share), abs=1e-9)
-        assert found["shortfall"] == pytest.approx(max(0, expected - count), abs=1e-6)
+        assert found["shortfall"] == pytest.approx(expected - count, abs=1e-6)
         assert found["ratio"] == pytest.approx(count / expected)
         assert found["p_value"] == pytest.approx(scipy_p(count, everyone, share), abs=1e-5)
 

@@ -28,9 +28,8 @@ def blocks_on_counts(path):
 def assert_pivot_is_counts(source, folder, **options):
     result = sheetaudit.audit(source, trace=folder / "trace.csv", force=True, **options)
     trace = pd.read_csv(folder / "trace.csv", keep_default_na=False, encoding="utf-8-sig")
-    blocks = [
-        block for block in blocks_on_counts(result.to_excel(folder / "audit.xlsx")) if "Score band" not in block[0]
-    ]
+    # The trace holds no scores, so it has none of the blocks that are made from them.
+    blocks = [each for each in blocks_on_counts(result.to_excel(folder / "audit.xlsx")) if set(each[1]) <= set(trace)]
     assert blocks
     for keys, block in blocks:
         sheet = block.set_index(keys)

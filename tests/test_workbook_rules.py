@@ -17,7 +17,7 @@ FUNCTIONS = {
     *("ABS", "AND", "CHIDIST", "COUNT", "COUNTA", "COUNTIF", "COUNTIFS", "EXP", "FIXED", "IF", "INDEX", "INT"),
     *("ISERROR", "ISNUMBER", "LARGE", "LEFT", "LEN", "MATCH", "MAX", "MID", "MIN", "N", "NORMSDIST", "NORMSINV"),
     *("OR", "PRODUCT", "RIGHT", "ROUND", "ROUNDDOWN", "ROUNDUP", "ROW", "ROWS", "SEARCH", "SQRT", "SUM", "SUMIF"),
-    *("SUMPRODUCT", "TRIM", "BINOMDIST", "CHOOSE", "CLEAN", "FIND", "LN", "SMALL", "SUBSTITUTE"),
+    *("SUMPRODUCT", "TRIM", "BINOMDIST", "CHOOSE", "TDIST", "CLEAN", "FIND", "LN", "SMALL", "SUBSTITUTE"),
 }
 TEXT = re.compile(r'"(?:[^"]|"")*"')
 SHEET = re.compile(r"'(?:[^']|'')+'!|\w+!")

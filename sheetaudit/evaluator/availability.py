@@ -62,7 +62,7 @@ def _compared(group: str, selected: int, chance: Fraction, everyone: int) -> Ava
     if not everyone:
         return row
     row.expected = expected = everyone * chance
-    row.shortfall, row.ratio = max(Fraction(0), expected - selected), quotient(selected, expected)
+    row.shortfall, row.ratio = expected - selected, quotient(selected, expected)
     if 0 < chance < 1:
         deviation = math.sqrt(expected * (1 - chance))
         row.z = (expected - selected) / deviation
@@ -75,9 +75,9 @@ def _standing(row: Availability, tests: int, alpha: Fraction) -> Standing:
     if row.p_value is None:
         return Standing.UNTESTED
     if is_below(row.p_value * tests, alpha):
-        return Standing.FAR_FEWER if row.shortfall else Standing.FAR_MORE
+        return Standing.FAR_FEWER if (row.shortfall or 0) > 0 else Standing.FAR_MORE
     if is_below(row.p_value, alpha):
-        return Standing.FEWER if row.shortfall else Standing.MORE
+        return Standing.FEWER if (row.shortfall or 0) > 0 else Standing.MORE
     return Standing.CHANCE
 
 

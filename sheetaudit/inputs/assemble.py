@@ -86,7 +86,7 @@ def study_of(counts: Counts, decisions: Decisions, source: Source) -> Study:
         )
     if decisions.spare and counts.has_grids:
         raise InputError(
-            "--spare cannot go with --by or calibration, whose blocks of counts must list the same groups."
+            "--spare cannot go with --by, --period or calibration, whose blocks of counts must list the same groups."
         )
     return Study(counts, decisions, source, _references(counts, decisions), _ll144(counts) if decisions.ll144 else ())
 

@@ -82,3 +82,15 @@ def funnel_counts(folder, races):
     path = folder / f"funnel_{races}.csv"
     path.write_text("\n".join(lines))
     return path
+
+
+def review(folder, rows, requisitions):
+    """An export of a five-stage funnel, with requisitions of uneven size."""
+    furthest = "CASE " + " ".join(
+        f"WHEN hash(i, 8) % 100 < {share} THEN '{stage}'"
+        for share, stage in zip((6, 8, 20, 45, 100), STAGES[::-1], strict=True)
+    )
+    requisition = f"'R' || (1000 + least(hash(i, 5) % {requisitions}, hash(i, 9) % {2 * requisitions}))"
+    query = f"""SELECT {_ID} AS "Application ID", {requisition} AS Requisition, {_DAY} AS "Applied On", {_SEX} AS Gender,
+        {_RACE} AS Race, {furthest} END AS "Furthest Stage" FROM range({rows}) AS people(i)"""
+    return _made(folder / f"review_{rows}_{requisitions}.csv", query)

@@ -60,7 +60,8 @@ class Measuring:
         if any(SEVERAL_JOBS in row for row in found):
             raise jobs.Unfit("some ids stand under several of its values, and would count in each")
         other.keys = self.keys | {code: code for code in codes}
-        other.kinds = self.applications.count_by(sums=self._sums, **other.keys)
+        other.slices = self.of_everybody  # the others' counts are the same however the jobs are split
+        other.kinds = self.applications.count_by(**other.keys)
         return other
 
     def _told(self, process: Process) -> Process:

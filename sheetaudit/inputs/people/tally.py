@@ -25,7 +25,9 @@ def tally(applications: Applications, given: Request) -> Tallies:
     def split(levels: jobs.Levels) -> Tallies:
         measuring = plain.split(levels)
         tried[measuring.by] = measuring
-        return _tallies(measuring, decisions)
+        by_job = _tallies(measuring, decisions)
+        by_job.grids, by_job.orders = tallies.grids | by_job.grids, tallies.orders | by_job.orders
+        return by_job
 
     tallies = _tallies(plain, decisions)
     if coding.roles.id is not None:

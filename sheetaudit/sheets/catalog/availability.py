@@ -38,9 +38,9 @@ RESULTS = (
     _figure(
         "shortfall",
         "Shortfall",
-        "MAX(0,{expected}-{selected})",
+        "{expected}-{selected}",
         "amount",
-        "How many fewer than expected the group has. It sizes a gap, and is not a target.",
+        "How many fewer than expected the group has; below 0 if it has more. It sizes a gap, and is not a target.",
         _HAS_PEOPLE,
     ),
     _figure(

@@ -23,7 +23,11 @@ def who(study: Study, name: str) -> Wording:
 
 def _where(study: Study, prefix: str) -> Wording:
     """Such as: at Screened, in Operatives"""
-    step = when(f"{prefix}step_code", {0: f", {{{prefix}step_name}}"}, f", in reaching {{{prefix}step_name}}")
+    step = when(
+        f"{prefix}step_code",
+        {0: f", {{{prefix}step_name}}", -1: f", by score ({{{prefix}step_name}})"},
+        f", in reaching {{{prefix}step_name}}",
+    )
     job = if_any(f"{prefix}stratum", f" in {{job_name}} {{{prefix}stratum}}")
     return [job if study.counts.has_jobs else "", step if len(study.counts.process.steps) > 1 else ""]
 
