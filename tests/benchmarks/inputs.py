@@ -91,6 +91,6 @@ def review(folder, rows, requisitions):
         for share, stage in zip((6, 8, 20, 45, 100), STAGES[::-1], strict=True)
     )
     requisition = f"'R' || (1000 + least(hash(i, 5) % {requisitions}, hash(i, 9) % {2 * requisitions}))"
-    query = f"""SELECT {_ID} AS "Application ID", {requisition} AS Requisition, {_DAY} AS "Applied On", {_SEX} AS Gender,
-        {_RACE} AS Race, {furthest} END AS "Furthest Stage" FROM range({rows}) AS people(i)"""
+    query = f"""SELECT {_ID} AS "Application ID", {requisition} AS Requisition, {_DAY} AS "Applied On",
+        {_SEX} AS Gender, {_RACE} AS Race, {furthest} END AS "Furthest Stage" FROM range({rows}) AS people(i)"""
     return _made(folder / f"review_{rows}_{requisitions}.csv", query)

@@ -61,7 +61,7 @@ class Measuring:
             raise jobs.Unfit("some ids stand under several of its values, and would count in each")
         other.keys = self.keys | {code: code for code in codes}
         other.slices = self.of_everybody  # the others' counts are the same however the jobs are split
-        other.kinds = self.applications.count_by(**other.keys)
+        other.kinds = self.applications.count_by(sums={}, **other.keys)
         return other
 
     def _told(self, process: Process) -> Process:
