@@ -6,7 +6,8 @@ Imports are put off until they are needed, since loading everything takes longer
 import io
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,11 +15,13 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from sheetaudit.building import Built
+    from sheetaudit.report.excerpt import Excerpt
     from sheetaudit.verification.report import Verification
 
     Source = str | os.PathLike[str] | DataFrame
 
 PathLike = str | os.PathLike[str]
+_LONGEST_TEXT = 32_767  # what a cell holds, in UTF-16 units
 
 
 class Audit:
@@ -78,6 +81,68 @@ class Audit:
         target = workbook_path(path)
         save(self._built.workbook, target, self._inputs, force)
         return target
+
+    def report(self, step: str | None = None) -> str:
+        """The first sheet as one web page, or with `ll144` the page to publish. `step` picks one of a funnel's."""
+        from sheetaudit.report import render
+
+        built = self._built
+        if pages := render.chosen(self._excerpt, step):
+            return render.to_publish(pages)
+        return render.summary(self._excerpt.first, built.verdict, built.flags_in_words, built.findings)
+
+    def report_warnings(self, step: str | None = None) -> list[str]:
+        """Why the Local Law 144 page is not ready to publish. The page says the same."""
+        from sheetaudit.report import render
+
+        return render.warnings(render.chosen(self._excerpt, step))
+
+    @property
+    def report_steps(self) -> list[str]:
+        """The steps that have a Local Law 144 page."""
+        return list(self._excerpt.to_publish)
+
+    def to_html(self, path: PathLike, force: bool = False, step: str | None = None) -> Path:
+        """Write the report. Without `force`, only an untouched report of sheetaudit's is replaced."""
+        from sheetaudit.report.file import save_report
+
+        save_report(self.report(step), Path(path), self._inputs, force)
+        return Path(path)
+
+    @property
+    def text_labels(self) -> list[str]:
+        """The details that can be typed into this workbook, such as its title."""
+        return list(self._excerpt.text_labels)
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """What is typed under each of those labels."""
+        return {label: self._built.study.texts.get(label, "") for label in self.text_labels}
+
+    def with_texts(self, texts: Mapping[str, str]) -> "Audit":
+        """Built and checked again with these typed in. An empty text clears its cell, and other cells keep theirs."""
+        from sheetaudit.building import build
+
+        study = self._built.study
+        typed = {**study.texts, **{label: self._typed(label, text) for label, text in texts.items()}}
+        return Audit(build(replace(study, texts={key: text for key, text in typed.items() if text})), self._inputs)
+
+    def _typed(self, label: str, text: str) -> str:
+        from sheetaudit.errors import InputError, listed, quoted
+        from sheetaudit.model.text import printable
+
+        if label not in self.text_labels:
+            has = listed(self.text_labels) if self.text_labels else "none"
+            raise InputError(f"This workbook has no detail called {quoted(label)}. It has {has}.")
+        text = printable("\n".join(text.splitlines())).strip()
+        if len(text.encode("utf-16-le")) > 2 * _LONGEST_TEXT:
+            raise InputError(f"{quoted(label)} is longer than the {_LONGEST_TEXT:,} characters that a cell holds.")
+        return text
+
+    @property
+    def _excerpt(self) -> "Excerpt":
+        assert self._built.excerpt, "an audit has counts"
+        return self._built.excerpt
 
     def __repr__(self) -> str:
         from sheetaudit.terminal import describe_audit

@@ -12,6 +12,7 @@ from sheetaudit.evaluator import evaluate
 from sheetaudit.model.keys import FINDINGS
 from sheetaudit.model.study import Study
 from sheetaudit.model.tellings import Tone
+from sheetaudit.report.excerpt import Excerpt, excerpt
 from sheetaudit.sheets import lay_out
 from sheetaudit.trial import type_trial_counts
 from sheetaudit.workbook.engine import Engine
@@ -35,6 +36,7 @@ class Built:
     verdict: str
     findings: list[Told]
     flags_in_words: str
+    excerpt: Excerpt | None  # none for a blank workbook, whose engine holds trial counts
 
 
 def build(study: Study) -> Built:
@@ -55,7 +57,8 @@ def build(study: Study) -> Built:
     }
     verdict = str(engine.at(book.names.cells["verdict"]))
     flags = str(engine.at(book.names.cells["flags_in_words"])) if study.has_applicants else ""
-    return Built(study, workbook, tables, verdict, _findings(manifest, comparison), flags)
+    printed = None if study.blank else excerpt(study, book, engine)
+    return Built(study, workbook, tables, verdict, _findings(manifest, comparison), flags, printed)
 
 
 def _insist_on_agreement(book: Book, manifest: Manifest, engine: Engine, comparison: Comparison) -> None:

@@ -19,6 +19,15 @@ from sheetaudit.stopping import handle_signals
 _PROBLEM, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 _PATH = click.Path(path_type=Path, readable=False)
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print the results as JSON, and nothing else.")
+_HELP_GROUPS = {
+    "Common options": "output report ll144 group outcome selected adverse stages by decisions force json help",
+    "Groups": "intersect merge not-recorded hispanic reference bands as-of",
+    "Who is counted": "furthest event id count withdrawn only exclude ignore",
+    "Dates": "date from to date-format period",
+    "Scores": "score cutoff better truth qualified",
+    "Settings": "threshold alpha small min-share spare",
+    "Files": "join sheet encoding trace report-step",
+}
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 
@@ -51,6 +60,17 @@ def _decision_options(*keys: str) -> Decorator:
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, (), False)}
+
+
+class _GroupedHelp(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = (each for each in self.get_params(ctx) if isinstance(each, click.Option))
+        records = {max(each.opts, key=len)[2:]: each.get_help_record(ctx) for each in options}
+        groups = {title: [records.pop(name) for name in names.split()] for title, names in _HELP_GROUPS.items()}
+        for title, group in (groups | {"Other options": list(records.values())}).items():
+            if rows := [record for record in group if record]:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
 
 
 class _Commands(click.Group):
@@ -86,9 +106,11 @@ def commands() -> None:
     """Adverse-impact audits as Excel workbooks of live formulas."""
 
 
-@commands.command()
+@commands.command(cls=_GroupedHelp)
 @click.argument("sources", metavar="INPUT...", type=_PATH, nargs=-1, required=True)
 @_single("-o", "--output", type=_PATH, metavar="OUT.xlsx", help="The workbook. Default: <input name>_audit.xlsx.")
+@_single("--report", type=_PATH, metavar="FILE.html", help="Also write a one-page report; with --ll144, to publish.")
+@_single("--report-step", metavar="STEP", help="With --ll144, the one step of a funnel that the report shows.")
 @_json_option
 @click.option("--force", is_flag=True, help="Replace an existing file even if it may hold somebody's work.")
 @_single("--decisions", type=_PATH, metavar="FILE", help="A decisions file, or an earlier workbook.")
@@ -99,18 +121,60 @@ def build(sources: tuple[Path, ...], output: Path | None, as_json: bool, force: 
     from sheetaudit.inputs.files import progress
     from sheetaudit.workbook.save import check_target, workbook_path
 
+    report, step = options.pop("report"), options.pop("report_step")
     target = workbook_path(output or f"{sources[0].stem}_audit.xlsx")
-    others = (Path(options[name]) for name in ("decisions", "join") if options[name])
-    check_target(target, [*sources, *others], force)
+    inputs = [*sources, *(Path(options[name]) for name in ("decisions", "join") if options[name])]
+    check_target(target, inputs, force)
     if options["trace"] and options["trace"].suffix.lower() == ".xlsx":
         raise InputError("A trace is about people, so it is never a workbook. Give --trace a name that ends in .csv.")
+    if report:
+        _check_report(report, inputs, [target, options["trace"]], force)
+    elif step is not None:
+        raise InputError("--report-step picks a page for the report. Add --report FILE.html.")
     progress.wanted.set(sys.stderr.isatty())
     audit = api.audit(sources, force=force, **_given(options))
-    audit.to_excel(target, force)
-    if as_json:
-        click.echo(json.dumps({"workbook": str(target), **audit.to_dict()}))
-    else:
-        click.echo(f"{audit!r}\nWorkbook, checked against exact arithmetic: {printable(str(target))}")
+    warnings = _report_warnings(audit, step) if report else []  # first, since it refuses an unknown step
+    written = {"workbook": str(audit.to_excel(target, force))}
+    if report:
+        written["report"] = str(audit.to_html(report, force, step))
+    click.echo(json.dumps(written | audit.to_dict()) if as_json else _describe(audit, written))
+    for warning in warnings:
+        click.echo(printable(f"Warning: {warning}"), err=True)
+
+
+def _check_report(report: Path, inputs: list[Path], outputs: list[Path | None], force: bool) -> None:
+    from sheetaudit.report.file import check_report_target
+
+    check_report_target(report, inputs, force)
+    if any(output and output.resolve() == report.resolve() for output in outputs):
+        raise InputError(f"{report} is also the name of the workbook or the trace. Choose another with --report.")
+
+
+def _report_warnings(audit: api.Audit, step: str | None) -> list[str]:
+    if warnings := audit.report_warnings(step):
+        warnings.append("Type what is missing in the workbook's yellow cells, save it, and build from that workbook.")
+    if step is None and len(audit.report_steps) > 1:
+        warnings.append(
+            f"The report has a page for each step: {listed(audit.report_steps)}. To publish only the one where the "
+            "tool is used, name it with --report-step."
+        )
+    return warnings
+
+
+def _describe(audit: api.Audit, written: dict[str, str]) -> str:
+    report = f"\nReport: {written['report']}" if "report" in written else ""
+    return printable(f"{audit!r}\nWorkbook, checked against exact arithmetic: {written['workbook']}{report}")
+
+
+@commands.command()
+@_single("--port", type=click.IntRange(0, 65535), metavar="N", help="Default: any free port.")
+@click.option("--no-browser", is_flag=True, help="Print the address, and do not open it.")
+def app(port: int | None, no_browser: bool) -> None:
+    """Open a page on this computer that asks for the files and builds the workbook."""
+    from sheetaudit.app import serve
+
+    gc.enable()  # unlike the other commands, this one runs for hours
+    serve(port or 0, not no_browser)
 
 
 @commands.command()
