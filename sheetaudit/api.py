@@ -89,7 +89,7 @@ class Audit:
         built = self._built
         if pages := render.chosen(self._excerpt, step):
             return render.to_publish(pages)
-        return render.summary(self._excerpt.first, built.verdict, built.flags_in_words, built.findings)
+        return render.summary(self._excerpt, built.verdict, built.flags_in_words, built.findings)
 
     def report_warnings(self, step: str | None = None) -> list[str]:
         """Why the Local Law 144 page is not ready to publish. The page says the same."""

@@ -14,6 +14,7 @@ from sheetaudit.model.study import Study
 from sheetaudit.model.tellings import Tone
 from sheetaudit.report.excerpt import Excerpt, excerpt
 from sheetaudit.sheets import lay_out
+from sheetaudit.sheets.summary import period_and_source
 from sheetaudit.trial import type_trial_counts
 from sheetaudit.workbook.engine import Engine
 from sheetaudit.workbook.layout import Book
@@ -57,7 +58,7 @@ def build(study: Study) -> Built:
     }
     verdict = str(engine.at(book.names.cells["verdict"]))
     flags = str(engine.at(book.names.cells["flags_in_words"])) if study.has_applicants else ""
-    printed = None if study.blank else excerpt(study, book, engine)
+    printed = None if study.blank else excerpt(study, book, engine, period_and_source(study))
     return Built(study, workbook, tables, verdict, _findings(manifest, comparison), flags, printed)
 
 

@@ -1,4 +1,5 @@
 import errno
+import gc
 import os
 import signal
 import stat
@@ -6,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -263,3 +265,23 @@ def test_a_read_only_target_leaves_no_partial_file(cli, source, tmp_path, monkey
     monkeypatch.setattr(Path, "replace", refuse)
     assert cli("build", "input.csv").exit_code == 2
     assert sorted(path.name for path in tmp_path.iterdir()) == ["input.csv", "input_audit.xlsx"]
+
+
+def test_help_groups_every_option_with_the_common_ones_first(cli):
+    text = cli("build", "--help").stdout
+    assert text.index("Common options:") < text.index("--report FILE.html") < text.index("Settings:")
+    assert "Other options" not in text
+    assert all(flag in text for each in commands.commands["build"].params[1:] for flag in each.opts)
+
+
+@pytest.mark.parametrize(("words", "given"), [([], (0, True)), (["--port", "8123", "--no-browser"], (8123, False))])
+def test_the_app_starts_with_garbage_collection_on(cli, monkeypatch, words, given):
+    calls = []
+    stand_in = SimpleNamespace(serve=lambda *arguments: calls.append((arguments, gc.isenabled())))
+    monkeypatch.setitem(sys.modules, "sheetaudit.app", stand_in)
+    gc.disable()
+    try:
+        cli("app", *words)
+    finally:
+        gc.enable()
+    assert calls == [(given, True)]

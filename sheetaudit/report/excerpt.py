@@ -16,11 +16,12 @@ _UNDER_TWO_PERCENT = "Under 2%"
 @dataclass(frozen=True)
 class Excerpt:
     first: Page
+    source: str  # and period, in the words of Summary, since the other first sheets leave them to Decisions
     to_publish: dict[str, Page]  # the Local Law 144 pages, by step
     text_labels: list[str]
 
 
-def excerpt(study: Study, book: Book, engine: Engine) -> Excerpt:
+def excerpt(study: Study, book: Book, engine: Engine, source: str) -> Excerpt:
     first = read_page(book, book.sheets[0], engine)
     # A sheet's name is no guide, since an attribute may have taken it.
     names = {claim.area.sheet for claim in book.claims if any(key[0] == PAGE for key in claim.head_keys)}
@@ -28,7 +29,7 @@ def excerpt(study: Study, book: Book, engine: Engine) -> Excerpt:
     steps = [each[0].name for each in pages(study.counts.process)] if study.ll144 else []
     typed = [label for page in (first, *published) for label, value in page.details if "input" in value.style]
     labels = [*typed, *dict.fromkeys(_justifications(study, published))]
-    return Excerpt(first, dict(zip(steps, published, strict=True)), labels)
+    return Excerpt(first, source, dict(zip(steps, published, strict=True)), labels)
 
 
 def _justifications(study: Study, published: list[Page]) -> Iterator[str]:

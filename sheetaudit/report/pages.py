@@ -1,14 +1,18 @@
 """What a calculated sheet prints, as plain text. A cell's style tells what part of the page it is."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sheetaudit.workbook.engine import Engine
+from sheetaudit.report.figures import shown
+from sheetaudit.workbook.engine import Engine, as_label
 from sheetaudit.workbook.layout import Book, Sheet
 from sheetaudit.workbook.references import Area
+from sheetaudit.workbook.styles import HIGHLIGHTS, properties
 
-_TYPING_HINT = "Type over the yellow cells"  # it and what follows it mean nothing outside the workbook
-_WORDS = {"text", "small", "note"}
+# How to type into a sheet, which means nothing outside the workbook.
+_TYPING_HINT = re.compile("(List everybody|Type over the yellow cells).*")
+_WORDS = {"text", "small"}
 
 
 class Cell(NamedTuple):
@@ -53,6 +57,7 @@ def read_page(book: Book, sheet: Sheet, engine: Engine) -> Page:
 class _Reader:
     def __init__(self, book: Book, sheet: Sheet, engine: Engine):
         self._sheet, self._engine, self._page, self._heading = sheet, engine, Page(title=book.title), ""
+        self._threshold = book.names.cells.get("threshold")
         self._fields = {
             claim.area.cell(row): claim.field
             for claim in book.claims
@@ -72,7 +77,7 @@ class _Reader:
             elif "head" in first.style:
                 self._page.tables.append(Table(self._heading, self._cells(row)))
             elif first.style & {"row", "total"} and first.text:  # a spare row has no name
-                self._page.tables[-1].rows.append(self._cells(row))
+                self._add_row(self._cells(row))
         return self._page
 
     def _add_line(self, cell: Cell) -> None:
@@ -85,16 +90,32 @@ class _Reader:
             page.status = cell
         elif "verdict" in cell.style or cell.field == "flags_in_words":
             return
-        elif text := cell.text.partition(_TYPING_HINT)[0].strip():
+        elif text := _TYPING_HINT.sub("", cell.text).strip():
             lines = page.notes if page.tables else page.legend if page.details else page.about
             lines.append(cell._replace(text=text))
+
+    def _add_row(self, cells: list[Cell]) -> None:
+        is_flagged = any((cell.field, cell.text) == ("four_fifths", "Flag") for cell in cells)
+        for column, cell in enumerate(cells):
+            if "note" in cell.style:  # it runs across several columns, and belongs to none
+                self._page.notes.append(cell)
+                cells[column] = cell._replace(text="")
+            elif is_flagged and cell.field == "impact_ratio":
+                cells[column] = self._below_the_line(cell)
+        self._page.tables[-1].rows.append(cells)
+
+    def _below_the_line(self, ratio: Cell) -> Cell:
+        """As on the sheet, a flagged 0.7996 must not show as 0.800."""
+        value, threshold = self._engine.at(ratio.at), self._threshold and self._engine.at(self._threshold)
+        if isinstance(value, float) and isinstance(threshold, float) and float(ratio.text) >= threshold:
+            return ratio._replace(text=shown(value, HIGHLIGHTS["nearly"]["num_format"]))
+        return ratio
 
     def _cells(self, row: int) -> list[Cell]:
         return [self._cell(row, column) for column in range(self._sheet.printed.width)]
 
     def _cell(self, row: int, column: int) -> Cell:
         at = Area(self._sheet.name, row, column)
-        style = frozenset(self._sheet.styles.get((row, column), "").split())
-        value = self._engine.at(at)
-        text = "" if value is None else value if isinstance(value, str) else self._engine.shown(at)
-        return Cell(text, at, self._fields.get(at, ""), style)
+        style, value = self._sheet.styles.get((row, column), ""), self._engine.at(at)
+        text = shown(value, properties(style).get("num_format", "")) if isinstance(value, float) else as_label(value)
+        return Cell(text, at, self._fields.get(at, ""), frozenset(style.split()))

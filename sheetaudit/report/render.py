@@ -8,6 +8,7 @@ from typing import Any
 import jinja2
 
 from sheetaudit.errors import InputError, listed, quoted
+from sheetaudit.model.availability import Standing
 from sheetaudit.model.tellings import Tone
 from sheetaudit.model.text import fold, printable
 from sheetaudit.report.excerpt import Excerpt
@@ -15,25 +16,35 @@ from sheetaudit.report.file import sealed
 from sheetaudit.report.pages import Cell, Page, Table
 
 
-def summary(page: Page, verdict: str, flags: str, findings: Sequence[tuple[Tone, str]]) -> str:
-    typed = {label: value.text for label, value in page.details if "input" in value.style}
+_ROOMY_LINES = 46  # about as many as print on one page in the larger type
+_LINE_LENGTH = 105
+
+
+def summary(excerpt: Excerpt, verdict: str, flags: str, findings: Sequence[tuple[Tone, str]]) -> str:
+    page = _without_empty_columns(excerpt.first)
+    details = {label: value.text for label, value in page.details}
+    details.setdefault("Period and source", excerpt.source)
     return _render(
         "summary.html",
         page=page,
-        title=typed.get("Title") or page.title,
-        details=[each for each in page.details if each.value.text and each.label != "Title"],
-        tables=list(map(_without_empty_columns, page.tables)),
+        title=details.pop("Title", "") or page.title,
+        details={label: text for label, text in details.items() if text or label != "Organization"},
         verdict=verdict,
         is_alarming=any(tone is Tone.STRONG for tone, _ in findings),
         flags=flags,
         findings=findings,
         strong=Tone.STRONG,
+        is_long=_lines(page, [verdict, flags, *(sentence for _, sentence in findings)]) > _ROOMY_LINES,
     )
 
 
 def to_publish(pages: Sequence[Page]) -> str:
-    pages = [replace(page, tables=list(map(_without_empty_columns, page.tables))) for page in pages]
-    return _render("local_law_144.html", pages=pages, title=pages[0].title, warnings=warnings(pages))
+    shown = [
+        (_without_empty_columns(page), {label: value.text for label, value in page.details}, warnings([page]))
+        for page in pages
+    ]
+    is_long = any(_lines(page, warnings([page])) > _ROOMY_LINES for page in pages)
+    return _render("local_law_144.html", pages=shown, title=pages[0].title, is_long=is_long)
 
 
 def chosen(excerpt: Excerpt, step: str | None) -> list[Page]:
@@ -52,9 +63,23 @@ def warnings(pages: Sequence[Page]) -> list[str]:
     return [*alarms, *([f"Not ready to publish. Still to be filled in: {'; '.join(missing)}."] if missing else [])]
 
 
-def _without_empty_columns(table: Table) -> Table:
-    kept = [at for at, head in enumerate(table.head) if head.text and any(row[at].text for row in table.rows)]
-    return Table(table.heading, [table.head[at] for at in kept], [[row[at] for at in kept] for row in table.rows])
+def _without_empty_columns(page: Page) -> Page:
+    """A page's tables have the same columns, and keep the same ones so that they line up."""
+    rows = [row for table in page.tables for row in table.rows]
+    kept = [at for at, column in enumerate(zip(*rows, strict=True)) if any(cell.text for cell in column)]
+    tables = [
+        Table(table.heading, [table.head[at] for at in kept], [[row[at] for at in kept] for row in table.rows])
+        for table in page.tables
+    ]
+    return replace(page, tables=tables)
+
+
+def _lines(page: Page, sentences: Sequence[str]) -> int:
+    """Roughly how many a page prints."""
+    texts = [*sentences, *(cell.text for cell in (*page.legend, *page.notes, *(value for _, value in page.details)))]
+    names = [row[0].text for table in page.tables for row in table.rows]
+    in_tables = 3 * len(page.tables) + sum(1 + len(name) // (_LINE_LENGTH // 3) for name in names)
+    return in_tables + sum(1 + len(text) // _LINE_LENGTH for text in texts)
 
 
 def _tone(cell: Cell) -> str:
@@ -63,6 +88,8 @@ def _tone(cell: Cell) -> str:
         return "alarm"
     if "centered" in cell.style and cell.text.endswith(("some", "strong")):
         return "noted"
+    if cell.field == "reading" and cell.text == Standing.FAR_FEWER:
+        return "alarm"
     if cell.field == "four_fifths" and cell.text == "Flag":
         return "flag"
     return "quiet" if "centered" in cell.style and cell.text.endswith(("benchmark", "(few)")) else ""

@@ -56,7 +56,7 @@ def _place_head(plan: Plan, sheet: Sheet) -> None:
     plan.workings.panel(workings(figures), scope)
     sheet.place(_entry(sheet, "People"), say(_people(plan.study), "text", 60), scope)
     sheet.put(_entry(sheet, "Compared by"), _compared_by(plan.study), "text")
-    sheet.put(_entry(sheet, "Period and source"), _period_and_source(plan.study), "text")
+    sheet.put(_entry(sheet, "Period and source"), period_and_source(plan.study), "text")
     plan.status(sheet, is_first=True)
 
 
@@ -81,7 +81,7 @@ def _compared_by(study: Study) -> str:
     return f"{names}; like with like, within each {' and '.join(jobs)}." if study.counts.has_jobs else f"{names}."
 
 
-def _period_and_source(study: Study) -> str:
+def period_and_source(study: Study) -> str:
     first, last = study.decisions.from_, study.decisions.to
     period = " ".join(f"{word} {day.isoformat()}" for word, day in (("from", first), ("to", last)) if day)
     if not period and (blocks := study.counts.blocks_of(PERIODS)):
