@@ -64,8 +64,10 @@ def reads_as(text, cell):
 
 
 def is_in(row, cells):
-    """Whether the texts are the row's filled cells, from the first on, with none skipped."""
+    """Whether the texts are the row's filled cells. Only a header's may be skipped, over an empty column."""
     texts, filled = [text for text in row if text], [cell for cell in cells if cell.value not in (None, "")]
+    if cells[0].font.color and cells[0].font.color.rgb == "FFFFFFFF":
+        filled = [cell for cell in filled if cell.value in texts]
     return len(texts) <= len(filled) and all(map(reads_as, texts, filled))
 
 

@@ -15,7 +15,6 @@ from sheetaudit.report.excerpt import Excerpt
 from sheetaudit.report.file import sealed
 from sheetaudit.report.pages import Cell, Page, Table
 
-
 _ROOMY_LINES = 46  # about as many as print on one page in the larger type
 _LINE_LENGTH = 105
 
