@@ -76,7 +76,7 @@ def test_text_under_any_bookmark_for_text_is_kept(workbook, tmp_path):
 
 def test_a_block_with_measures_of_its_own_is_read_by_their_rules(tmp_path):
     path = shutil.copy(samples.OUTPUTS / "tool_scores.xlsx", tmp_path / "scores.xlsx")
-    number = len(reopen(path).as_built.counts.blocks)
+    number = [block.kind.name for block in reopen(path).as_built.counts.blocks].index("bands") + 1
     people, qualified, scores = (marked(path, "counts", number, column=column) for column in (2, 3, 4))
     report = sheetaudit.verify(typed(path, {scores: 1.25}))
     assert (report.problems, "Sum of scores was changed" in report.notes[0]) == ([], True)
