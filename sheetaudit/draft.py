@@ -66,6 +66,16 @@ def draft(given: Inputs, folder: Path) -> str:
     return "\n".join([*lines, "", *_columns(table), ""])
 
 
+def as_used(options: Mapping[str, Any], recognized: Mapping[str, Any]) -> str:
+    """The decisions behind one workbook. What was only recognized is left to be recognized in the next file too."""
+    lines = _comment("Decisions for sheetaudit. Drop this file into the app with an export, or pass it to --decisions.")
+    for key, value in options.items():
+        lines += ["", *_comment(OPTIONS[key].metadata["about"]), toml_line(key, value)]
+    if unasked := [f"# {toml_line(key, value)}" for key, value in recognized.items() if key not in options]:
+        lines += ["", "# Recognized without being told. Remove a # to insist on it.", *unasked]
+    return "\n".join([*lines, ""])
+
+
 def _comment(text: str, indent: str = "") -> list[str]:
     return textwrap.wrap(text, _WIDTH, initial_indent=f"# {indent}", subsequent_indent=f"# {indent}{indent}")
 
@@ -102,12 +112,12 @@ def _other_options(settled: Mapping[str, Any], keys: Sequence[str]) -> Iterator[
 def _columns(table: Table) -> Iterator[str]:
     yield "# The columns, with their values and rows where there are few"
     columns = table.where(bool)
-    seen = values_of(table, [at for at in columns if _has_few_values(table.header[at], table.sampled(at))])
+    seen = values_of(table, [at for at in columns if has_few_values(table.header[at], table.sampled(at))])
     for at in columns:
         yield from _comment(f"{table.title(at)}: {_in_words(seen[at])}" if at in seen else table.title(at), "  ")
 
 
-def _has_few_values(title: str, sampled: Sequence[str]) -> bool:
+def has_few_values(title: str, sampled: Sequence[str]) -> bool:
     """Values that seldom repeat may be about single people, and are never listed."""
     if headers.names_people(title) or any(map(looks_like_date, sampled[:20])):
         return False

@@ -49,9 +49,9 @@ class Inputs:
         return own[0] if own else None
 
 
-def study_from(given: Inputs, trace: TextIO | None = None) -> Study:
+def study_from(given: Inputs, trace: TextIO | None = None, observer: inputs.Observer | None = None) -> Study:
     if (workbook := given.workbook) is None:
-        return inputs.read(given.sources, replace(given.request, trace=trace), given.join)
+        return inputs.read(given.sources, replace(given.request, trace=trace), given.join, observer)
     if trace:
         raise InputError("--trace needs the source's rows, and a workbook holds only counts.")
     from sheetaudit.stored.regenerate import regenerate

@@ -63,6 +63,18 @@ def libreoffice(tmp_path_factory):
     return lambda *paths, kind="xlsx": convert(paths, tmp_path_factory.mktemp("resaved"), profile, kind)
 
 
+@pytest.fixture(scope="module")
+def chromium():
+    """The system's own, so Playwright downloads no browser."""
+    path = program("chromium", "Chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        yield browser
+        browser.close()
+
+
 @pytest.fixture
 def source(tmp_path):
     """Writes text or bytes to a file. In text, | at a row's end repeats it: "Male,1|30"."""

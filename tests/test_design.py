@@ -21,9 +21,11 @@ MAY_IMPORT = {
     "comparison": BASE | {"evaluator", "workbook"},
     "published": BASE | {"analyses", "evaluator", "workbook", "comparison"},
     "trial": BASE | {"workbook"},
-    "building": BASE | {"evaluator", "workbook", "sheets", "comparison", "published", "trial"},
+    "report": BASE | {"workbook"},
+    "building": BASE | {"report", "evaluator", "workbook", "sheets", "comparison", "published", "trial"},
     "stored": BASE | {"workbook", "inputs"},
     "verification": BASE | {"evaluator", "workbook", "inputs", "comparison", "stored"},
+    "app": BASE | {"api", "building", "draft", "examples", "inputs", "stored", "studies", "verification"},
 }
 
 

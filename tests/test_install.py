@@ -4,8 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from running_app import running
 from samples import ROOT
 
 
@@ -40,3 +43,16 @@ def test_an_installed_copy_builds_the_worked_example(origin, tmp_path):
     for words in (["examples", "."], ["build", "worked_example.csv"], ["verify", "worked_example_audit.xlsx"]):
         said = run(sys.executable, "-m", "sheetaudit", *words, **away)
     assert "no problems" in said
+    if origin == "wheel":
+        check_the_app(work, site)
+
+
+def check_the_app(work, site):
+    fetch = build_opener(ProxyHandler({})).open
+    with running(work, cwd=work, PYTHONPATH=str(site)) as app:
+        assert fetch(f"{app.address}static/app.css").read()
+        page, deadline = fetch(f"{app.address}sample", b"name=worked_example"), time.monotonic() + 120
+        while page.url.endswith("/") and time.monotonic() < deadline:
+            fetch(f"{page.url}progress")
+            page = fetch(page.url)
+        assert b"Download the workbook" in page.read()

@@ -3,7 +3,7 @@
 open (files/) -> profile the columns -> Reading (reading/) -> tally (counts/, people/) -> Study (assemble.py)
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
@@ -24,14 +24,18 @@ from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Question, asking
 from sheetaudit.model.study import SourceFile, Study
 
+Observer = Callable[[Reading], None]
 
-def read(sources: Sequence[Any], request: Request, join: Any = None) -> Study:
-    """Raises InputError with every open question."""
+
+def read(sources: Sequence[Any], request: Request, join: Any = None, observer: Observer | None = None) -> Study:
+    """Raises InputError with every open question. `observer` is shown the reading either way."""
     given = [*sources] if join is None else [*sources, join]
     digests = [Digest(Path(each)) if isinstance(each, str | PathLike) else None for each in given]
     table = open_tables(sources, request.decisions)
     joined = None if join is None else open_joined(join, request)
     reading = examine(table, request, joined)
+    if observer:
+        observer(reading)
     names = [part.name for part in table.parts] + ([joined.name] if joined else [])
     files = [SourceFile(name, digest.result() if digest else "") for name, digest in zip(names, digests, strict=True)]
     _refuse_a_file_given_twice(files[: len(sources)])

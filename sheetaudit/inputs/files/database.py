@@ -32,7 +32,7 @@ class Database:
         self._files = count()
         # A moment with a time zone falls on the same day on every machine.
         self.connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
-        if progress.wanted.get():
+        if progress.wanted.get() or progress.listener.get():
             self.connection.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
         return self
 

@@ -1,10 +1,11 @@
-"""A progress bar for long reads, shown only where the command line has asked for one."""
+"""A progress bar for long reads, shown only where the command line has asked for one. The app listens instead."""
 
 from collections.abc import Callable
 from contextvars import ContextVar
 from threading import Event
 
 wanted: ContextVar[bool] = ContextVar("progress", default=False)
+listener: ContextVar[Callable[[float], None] | None] = ContextVar("listener", default=None)
 _PATIENCE, _REFRESH = 0.7, 0.1  # seconds
 
 
@@ -19,4 +20,5 @@ def wait(done: Event, percent: Callable[[], float]) -> None:
             while not done.wait(_REFRESH):
                 bar.update(task, completed=max(0, percent()))
     while not done.wait(_REFRESH):
-        pass
+        if tell := listener.get():
+            tell(percent())

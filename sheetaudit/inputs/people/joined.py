@@ -21,7 +21,7 @@ class JoinedTable(Table):
     def __init__(self, main: Table, other: Table, decisions: Decisions):
         self._main, self._other = main, other
         self._key, self._other_key = _shared_id(main, other, decisions)
-        brought = [at for at in _demographics(other, decisions) if at != self._other_key]
+        brought = [at for at in demographics(other, decisions) if at != self._other_key]
         if not brought:
             raise InputError(
                 f"{other.name} has no column of groups to join. Name it with --group. {other.columns_text()}"
@@ -119,6 +119,14 @@ class JoinedTable(Table):
         ]
 
 
+def complements(other: Table, main: Table) -> bool:
+    """Whether `other` looks like the demographics of `main`, and not like more people with a column added."""
+    brings_groups = any(main.find(other.title(at)) is None for at in demographics(other, Decisions()))
+    shared = [at for at in main.where(bool) if other.find(main.title(at)) is not None]
+    decides = any(headers.is_kind(main.header[at], Header.OUTCOME, Header.STAGE) for at in shared)
+    return brings_groups and 0 < len(shared) < len(main.where(bool)) and not decides
+
+
 def _key(text: str) -> str:
     """A whole number that has passed through a column with gaps ends in .0."""
     return (
@@ -152,7 +160,7 @@ def _could_be_an_id(table: Table, column: int) -> bool:
     return len(set(table.sampled(column))) > 0.6 * len(table.sample)
 
 
-def _demographics(other: Table, decisions: Decisions) -> list[int]:
+def demographics(other: Table, decisions: Decisions) -> list[int]:
     named = [*decisions.group, *(item.rpartition("=")[0] for item in decisions.bands), decisions.hispanic or ""]
     named += [name for pair in decisions.intersect for cut in splits(pair, ",") for name in cut]
     return [
