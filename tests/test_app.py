@@ -162,9 +162,20 @@ def test_a_changed_answer_reopens_later_ones_and_keeps_what_was_set():
     assert choices.remembered(later) == 1
 
 
-def test_a_direction_does_not_pass_to_another_column():
-    before = {key: [] for key in words.SETTINGS} | {"outcome": ["Cut"], "adverse": ["Yes"]}
-    assert settings.changes(before, before | {"outcome": ["Hired"]}) == {"outcome": "Hired", "adverse": None}
+def test_a_direction_does_not_pass_unseen_to_another_column(tab, client):
+    audit = tab({"a.csv": PEOPLE})
+    audit.case.choices.change({"outcome": "Cut", "adverse": ["Yes"]})
+    assert "which is not a column" in audit.post("files")
+    form = settings.shown(audit.case) | {"outcome": "Hired", "revision": audit.case.revision}
+    page = client.post(f"{audit.address}settings", data=form, follow_redirects=True).text
+    assert ("if it still holds" in page, audit.case.choices.options["outcome"]) == (True, "Cut")
+    audit.set(outcome="Hired", adverse=[], selected=["Yes"])
+    assert audit.decisions == {"outcome": "Hired", "selected": ["Yes"]}
+
+
+def test_a_second_file_of_the_same_name_is_pointed_out(tab):
+    audit = tab({"a.csv": COUNTS})
+    assert "counted twice" in audit.post("add", {"files": [(io.BytesIO(COUNTS.encode()), "a.csv")]})
 
 
 def test_every_option_has_a_name_on_the_page():

@@ -108,11 +108,11 @@ def test_a_layoff_is_asked_about_and_the_answer_can_be_changed(page, source, tmp
         page.keyboard.press("Space")
         page.keyboard.press("Enter")
         arrive(page, "The verdict")
-        sides += tomllib.loads(download(page, "decisions", tmp_path).read_text()).keys() & {"selected", "adverse"}
+        sides += tomllib.loads(download(page, "decisions", tmp_path).read_text())["selected"]
         page.go_back()
         arrive(page, "Your answers")
         expect(page.get_by_role("radio").nth(at)).to_be_checked()
-    assert sorted(sides) == ["adverse", "selected"]
+    assert sides == ["Yes", "No"]
 
 
 def test_two_files_are_joined_and_the_decisions_give_the_same_workbook(page, source, tmp_path, cli):
@@ -128,6 +128,7 @@ def test_two_files_are_joined_and_the_decisions_give_the_same_workbook(page, sou
     page.get_by_role("link", name="Settings").click()
     page.get_by_label("Merge or rename 1").select_option("Race:Asian")
     page.get_by_label("Counted as 1").fill("Asian American")
+    page.get_by_text("Rules and sheets").click()
     page.get_by_role("textbox", name="Flag ratios below").fill("eighty")
     press(page, "Apply", "Settings")
     expect(page.locator("#threshold").get_by_role("alert")).to_contain_text("must be a number")
@@ -166,8 +167,7 @@ def test_details_reach_the_page_to_post(page, tmp_path):
     press(page, "Local Law 144", "The verdict")
     expect(page.get_by_text("not ready to post")).to_be_visible()
     look(page, "local_law_144")
-    page.locator("textarea").last.fill("Apex & <Sons>")
-    page.locator("textarea").nth(2).fill("Apex & <Sons>")
+    page.get_by_label("Employer and tool").fill("Apex & <Sons>")
     press(page, "Put these in", "The verdict")
     assert "Apex &amp; &lt;Sons&gt;" in download(page, "report", tmp_path).read_text("utf-8")
 

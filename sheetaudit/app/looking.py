@@ -14,7 +14,7 @@ from sheetaudit.inputs.people.listing import values_of
 from sheetaudit.inputs.vocabulary import headers
 from sheetaudit.inputs.vocabulary.numbers import looks_numeric
 from sheetaudit.model.decisions import OPTIONS, Decisions
-from sheetaudit.model.study import Study
+from sheetaudit.model.study import Study, Topic
 from sheetaudit.stored.decisions_file import from_toml, from_workbook
 from sheetaudit.stored.own import is_own
 
@@ -120,12 +120,14 @@ def roles_in(study: Study, outcome: Outcome) -> Options:
     return roles
 
 
-def facts(study: Study) -> list[tuple[str, str]]:
+def facts(study: Study) -> dict[str, list[str]]:
     source, process = study.source, study.counts.process
-    found = [("Files", ", ".join(file.name for file in source.files))]
-    found.append(("Rows", f"{source.rows_read:,} read, {source.rows_counted:,} counted"))
-    found += [("Left out", f"{plural(rows, 'row')}: {reason}") for reason, rows in source.left_out.items()]
-    found += [(name, "; ".join(groups)) for name, groups in columns_of_counts(study).items()]
-    if process.funnel:
-        found.append(("Order of stages", " → ".join(process.stages)))
-    return found
+    left_out = [f"Left out: {plural(rows, 'row')} ({reason})." for reason, rows in source.left_out.items()]
+    found = {
+        "Files": [file.name for file in source.files],
+        "Rows": [f"{source.rows_read:,} read, {source.rows_counted:,} counted.", *left_out],
+        "Groups": [f"{name}: {'; '.join(groups)}" for name, groups in columns_of_counts(study).items()],
+        "Order of stages": [" → ".join(process.stages)] if process.funnel else [],
+    }
+    found |= {str(topic): [note.text for note in source.notes if note.topic is topic] for topic in Topic}
+    return {topic: texts for topic, texts in found.items() if texts}

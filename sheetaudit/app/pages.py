@@ -1,7 +1,7 @@
 """The pages, and what their forms do."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
 
@@ -196,7 +196,8 @@ def answer(case: Case) -> Page:
 @_of_a_case("settings")
 def form(case: Case) -> Page:
     if case.refused and _is_now(case, "refused"):
-        return _form(case, case.refused, settings.faults(case.refused))
+        doubts = settings.doubts(settings.shown(case), case.refused)
+        return _form(case, case.refused, doubts | settings.faults(case.refused), doubts)
     errors = {_setting_at_fault(case): case.outcome.error} if case.outcome.error else {}
     return _form(case, settings.shown(case), errors)
 
@@ -208,15 +209,16 @@ def _setting_at_fault(case: Case) -> str:
     return next(iter([key for key in named if key in changed] or named or changed), "")
 
 
-def _form(case: Case, entries: settings.Entries, errors: dict[str, str]) -> str:
+def _form(case: Case, entries: settings.Entries, errors: dict[str, str], doubts: Iterable[str] = ()) -> str:
     sections = settings.sections(case, entries, errors)
-    return render_template("settings.html", case=case, sections=sections, errors=errors, entries=entries)
+    return render_template("settings.html", case=case, sections=sections, errors=errors, entries=entries, doubts=doubts)
 
 
 @_of_a_case("settings", "POST")
 def change(case: Case) -> Page:
     entries = settings.submitted(case, request.form)
-    if settings.faults(entries):
+    unseen = settings.doubts(settings.shown(case), entries).keys() - request.form.getlist("doubted")
+    if unseen or settings.faults(entries):
         case.refused = entries
         return _go(case, "form", refused=case.revision)
     if changes := settings.changes(settings.shown(case), entries):

@@ -1,6 +1,6 @@
 """Starting and stopping."""
 
-import gc
+import mimetypes
 import secrets
 import socket
 import threading
@@ -19,6 +19,8 @@ from sheetaudit.errors import InputError, plural
 from sheetaudit.stopping import handle_signals
 
 _LOOPBACK = "127.0.0.1"
+# The Windows registry may call these plain text, which a browser then refuses.
+_KINDS = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 class _Unlogged(WSGIRequestHandler):
@@ -42,7 +44,8 @@ def create(cases: Cases, secret: str, port: int) -> Flask:
 
 def run(port: int, open_browser: bool) -> None:
     handle_signals()
-    gc.enable()  # the command line turns it off, since other commands are short
+    for suffix, kind in _KINDS.items():
+        mimetypes.add_type(kind, suffix)
     secret = secrets.token_urlsafe(24)
     with _listening(port) as listener, private_folder() as folder, Cases(folder) as cases:
         port = listener.getsockname()[1]

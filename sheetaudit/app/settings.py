@@ -21,8 +21,10 @@ _FIXED = {
     "furthest": {"(columns)": "Each person is under one column of counts"},
 }
 _SPELLINGS = {"value": "{value}", "pair": "{column}={value}", "label": "{column}:{value}", "merge": "{column}:{value}"}
-# What a value means was said of one column, and must be asked again of another.
-_SAID_OF = {"selected": "outcome", "adverse": "outcome", "better": "score", "qualified": "truth"}
+_DECIDING = ("outcome", "stages", "furthest", "event")
+_SAID_OF = {"selected": _DECIDING, "adverse": _DECIDING, "better": ("score",), "qualified": ("truth",)}
+_STILL_TRUE = "This was set before you changed the column. Correct it, or press Apply again if it still holds."
+_ABOUT_GROUPS = ("merge", "not-recorded", "reference")
 
 
 @dataclass(frozen=True)
@@ -61,11 +63,18 @@ def sections(case: Case, entries: Entries, errors: dict[str, str]) -> dict[str, 
 
     def control(key: str) -> Control:
         values, is_recognized = entries[key], key in case.outcome.recognized and key not in given
-        menu = _menu(key, case.columns or {}, values)
+        menu = _menu(key, _columns_for(key, case, entries), values)
         return Control(key, SETTINGS[key], values, menu, _is_list(key), is_recognized, errors.get(key, ""))
 
     found = {title: [control(key) for key in keys if key in entries] for title, keys in SECTIONS.items()}
     return {title: controls for title, controls in found.items() if controls}
+
+
+def _columns_for(key: str, case: Case, entries: Entries) -> Columns:
+    """For what is about groups, their columns come first."""
+    columns = case.columns or {}
+    first = entries.get("group", ()) if key in _ABOUT_GROUPS else ()
+    return {title: columns[title] for title in first if title in columns} | columns
 
 
 def _menu(key: str, columns: Columns, values: list[str]) -> Menu:
@@ -112,12 +121,18 @@ def faults(entries: Entries) -> dict[str, str]:
     return found
 
 
+def doubts(before: Entries, after: Entries) -> dict[str, str]:
+    """A direction that passed unseen from one column to another could turn the audit backwards."""
+    return {
+        key: _STILL_TRUE
+        for key, columns in _SAID_OF.items()
+        if after.get(key) and after[key] == before[key] and any(after[each] != before[each] for each in columns)
+    }
+
+
 def changes(before: Entries, after: Entries) -> Options:
     """Only what was touched. To name a column that was merely recognized would vouch for it, and skip its checks."""
     changed = {key: _as_option(key, values) for key, values in after.items() if values != before[key]}
-    for key, column in _SAID_OF.items():
-        if column in changed and before[column] and before[key]:
-            changed.setdefault(key, None)
     if "by" in changed and not changed["by"]:
         changed["by"] = ["none"]  # or it would be recognized again
     return changed

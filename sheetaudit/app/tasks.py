@@ -53,8 +53,7 @@ class Report:
 class Result:
     verdict: str
     findings: list[str]
-    facts: list[tuple[str, str]]
-    notes: list[tuple[str, str]]
+    facts: dict[str, list[str]]  # how the data was read, by topic
     texts: dict[str, str]
     is_to_post: bool
     reports: dict[str, Report]  # under "" the whole, and each step's own page to post if there are several

@@ -12,7 +12,7 @@ LIMIT = 2 * 2**30
 TOO_LARGE = "That is more than 2 GB, the most that can be added at once. Add fewer files, or export fewer columns."
 _FORBIDDEN = r'[\x00-\x1f<>:"|?*]' if os.name == "nt" else r"[\x00-\x1f]"
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
-_LONGEST = 240  # bytes
+_LONGEST = 140 if os.name == "nt" else 240  # bytes; Windows allows 260 for the whole path
 
 
 def request_class(folder: Path) -> type[Request]:

@@ -1,4 +1,4 @@
-"""One task, in its own process: the only part of the app that calls the library."""
+"""One task, in its own process: where the app reads files and builds."""
 
 import gc
 import pickle
@@ -108,11 +108,10 @@ def _audit(task: Task, outcome: Outcome, tell: Tell, folder: Path) -> None:
 
 
 def _result(audit: api.Audit, study: Study, downloads: dict[str, bytes]) -> Result:
-    notes = [(str(topic), text) for topic, text in study.source.notes]
     steps = [None, *audit.report_steps] if len(audit.report_steps) > 1 else [None]
     reports = {step or "": Report(audit.report(step), audit.report_warnings(step)) for step in steps}
     facts = looking.facts(study)
-    return Result(audit.verdict, audit.findings, facts, notes, audit.texts, bool(study.ll144), reports, downloads)
+    return Result(audit.verdict, audit.findings, facts, audit.texts, bool(study.ll144), reports, downloads)
 
 
 if __name__ == "__main__":

@@ -89,6 +89,13 @@ function fit(frame) {
   if (frame.contentDocument?.body?.firstChild) resize();
 }
 
+// A link to a setting opens the section that holds it.
+function reveal() {
+  const target = document.getElementById(location.hash.slice(1));
+  target?.closest("details")?.setAttribute("open", "");
+  target?.scrollIntoView();
+}
+
 function confirmFirst(form) {
   form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault());
 }
@@ -98,3 +105,4 @@ document.querySelectorAll("[data-progress]").forEach(poll);
 document.querySelectorAll("[data-list]").forEach(grow);
 document.querySelectorAll("[data-confirm]").forEach(confirmFirst);
 document.querySelectorAll("iframe").forEach(fit);
+reveal();
