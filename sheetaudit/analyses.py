@@ -40,6 +40,7 @@ ANALYSES = [
     Analysis("trend", has(PERIODS)),
     Analysis("availability", has(AVAILABILITY)),
     Analysis("strata", has(STRATA)),
+    Analysis("pasted", lambda study: study.paste_words),
 ]
 
 

@@ -18,6 +18,7 @@ FUNCTIONS = {
     *("ISERROR", "ISNUMBER", "LARGE", "LEFT", "LEN", "MATCH", "MAX", "MID", "MIN", "N", "NORMSDIST", "NORMSINV"),
     *("OR", "PRODUCT", "RIGHT", "ROUND", "ROUNDDOWN", "ROUNDUP", "ROW", "ROWS", "SEARCH", "SQRT", "SUM", "SUMIF"),
     *("SUMPRODUCT", "TRIM", "BINOMDIST", "CHOOSE", "TDIST", "CLEAN", "FIND", "LN", "SMALL", "SUBSTITUTE"),
+    *("ISLOGICAL", "LOWER", "OFFSET"),
 }
 TEXT = re.compile(r'"(?:[^"]|"")*"')
 SHEET = re.compile(r"'(?:[^']|'')+'!|\w+!")
@@ -88,6 +89,9 @@ def test_a_column_of_a_table_holds_one_formula(path):
 
 def test_nothing_is_hidden_and_protection_leaves_room_to_work(path):
     for sheet in load(path):
+        if sheet.title == "Paste":  # empty, and pasted cells bring their own locks
+            assert (sheet.sheet_state, sheet.protection.sheet) == ("visible", False)
+            continue
         assert sheet.sheet_state == "visible"
         assert not any(size.hidden for size in [*sheet.row_dimensions.values(), *sheet.column_dimensions.values()])
         locks = sheet.protection

@@ -9,6 +9,7 @@ from typing import Any
 from sheetaudit.errors import InputError
 from sheetaudit.model.counts import BANDS, GROUPS, STRATA, Block, BlockKind, Counts, Row
 from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.pasted import Words
 from sheetaudit.model.process import Process
 from sheetaudit.model.study import FORMAT_VERSION, Note, Source, SourceFile, Study, Topic
 
@@ -64,6 +65,8 @@ def to_text(study: Study) -> str:
         "separate": counts.separate,
         "blocks": [vars(block) | {"kind": vars(block.kind)} for block in counts.blocks],
     }
+    if study.paste_words:
+        record["paste_words"] = study.paste_words
     # In a cell, _x0041_ would be read as an escaped character.
     return json.dumps(record, separators=(",", ":")).replace("_x", "_\\u0078")
 
@@ -103,6 +106,7 @@ def _study(record: dict[str, Any]) -> Study:
         tuple(record["ll144"]),
         format_version=record["format"],
         blank=record["blank"],
+        paste_words=Words(*record["paste_words"]) if "paste_words" in record else None,
     )
 
 

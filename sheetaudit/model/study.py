@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sheetaudit.model.counts import CROSS, Attribute, Counts
 from sheetaudit.model.decisions import SETTINGS, Decisions
+from sheetaudit.model.pasted import Pasted, Words
 from sheetaudit.model.strata import strata_of
 
 FORMAT_VERSION = 2
@@ -70,6 +71,8 @@ class Study:
     texts: Mapping[str, str] = field(default_factory=dict)  # what users typed in the cells for notes, by cell key
     format_version: int = FORMAT_VERSION  # of the workbook that it was read from
     blank: bool = False  # a workbook to type into, where rows and last stages may stay empty
+    paste_words: Words | None = None  # in a blank workbook whose counts come from pasted rows
+    pasted: Pasted | None = None  # what is pasted there now
 
     @property
     def has_applicants(self) -> bool:

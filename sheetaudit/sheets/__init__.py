@@ -15,6 +15,7 @@ from sheetaudit.sheets import (
     formulas,
     four_fifths,
     gaps,
+    pasted,
     picture,
     remarks,
     strata,
@@ -35,6 +36,8 @@ def lay_out(study: Study) -> tuple[Book, Manifest]:
     as_built.place(plan, built)
     checks.place(plan, book.add_sheet("Checks", workings=True))
     book.sheets.sort(key=lambda sheet: (sheet.workings, sheet is built, sheet is described, sheet.name == "Strata"))
+    if study.paste_words:
+        book.sheets.sort(key=lambda sheet: sheet.name not in pasted.IN_FRONT)
     book.resolve()
     formulas.place(book, described)
     decisions.bookmark_sheets(book)
@@ -47,7 +50,9 @@ def _place_audit(plan: Plan) -> tuple[Sheet, Sheet]:
     book = plan.book
     first = book.add_sheet("Four-fifths") if is_one_table else book.add_sheet("Summary", portrait=True)
     decided = book.add_sheet("Decisions", portrait=True)
-    if is_one_table:
+    if study.paste_words:
+        four_fifths.place_from_rows(plan, first)
+    elif is_one_table:
         four_fifths.place(plan, first)
     else:
         _place_tables(plan)

@@ -17,9 +17,11 @@ _LANDMARKS = ("problems", "first_problem", "overall_check", "edits")
 
 def place(plan: Plan, sheet: Sheet) -> None:
     about = "The counts as they were read from the source. The first sheet says if any were edited."
+    if plan.study.paste_words:
+        about = "This workbook was built empty."
     plan.title(sheet, "As built", about)
     sheet.printed_rows, sheet.printed_columns = sheet.row, 4
-    differences = []
+    differences = ["{header_count}"] if plan.study.paste_words else []
     for number, typed in enumerate(plan.typed):
         copy, first, last = _place_copy(plan, sheet, typed), typed.columns[0].name, typed.columns[-1].name
         plan.book.names.cells |= {

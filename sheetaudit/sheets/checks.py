@@ -31,7 +31,8 @@ def place(plan: Plan, sheet: Sheet) -> None:
     sheet.row += 1
     sheet.panel(workings(catalog.PROBLEMS, catalog.FIRST_PROBLEM), names)
     if plan.study.blank:
-        sheet.panel(workings(Field("anyone", "Counts typed so far", "COUNT({typed0})", "count")), names)
+        counted = "{rows_in_groups}" if plan.study.paste_words else "COUNT({typed0})"
+        sheet.panel(workings(Field("anyone", "Counts typed so far", counted, "count")), names)
     if plan.process.funnel:
         _place_stage_names(plan, sheet)
     _place_reserved_names(plan, sheet)
@@ -40,8 +41,8 @@ def place(plan: Plan, sheet: Sheet) -> None:
 
 
 def _place_usual_names(plan: Plan, sheet: Sheet) -> None:
-    typed, columns, _ = plan.typed[0]
-    plan.book.names.cells["typed_groups"] = typed.area(columns[0].name)
+    for typed, columns, _ in plan.typed[:1]:  # pasted rows bring their own names
+        plan.book.names.cells["typed_groups"] = typed.area(columns[0].name)
     kinds = {name: number for number, names in enumerate(catalog.USUAL_NAMES, 1) for name in names}
     sheet.row += 1
     table = sheet.grid(len(kinds)).add(

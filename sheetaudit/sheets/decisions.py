@@ -61,9 +61,10 @@ def _decided(plan: Plan) -> list[tuple[Topic, str]]:
     if process.funnel:
         notes.append((Topic.BASE, "At each step, those who reached the stage before, less any who withdrew there."))
         notes.append((Topic.STAGES, "As typed." if study.blank else ", then ".join(process.stages) + "."))
+    typed = "as listed on the Groups sheet" if study.paste_words else "as typed"
     for name in study.counts.names:
         groups = next(each.groups for each in study.counts.attributes if each.name == name)
-        notes.append((Topic.CATEGORIES, f"{name}: {'as typed' if study.blank else '; '.join(groups)}."))
+        notes.append((Topic.CATEGORIES, f"{name}: {typed if study.blank else '; '.join(groups)}."))
     notes += [(Topic.CATEGORIES, f"{name} is compared with {group}.") for name, group in study.references.items()]
     if study.counts.has_grids:
         notes.append(
@@ -105,7 +106,7 @@ def _place_settings(plan: Plan, sheet: Sheet) -> None:
         sheet.row += 1
         if item.name in book.names.cells:
             sheet.place((row, 1), Field("", "", f"{{{item.name}}}", f"{item.style} row", result=item.name))
-            meaning += " It is set on the first sheet."
+            meaning += " It is set on Four-fifths." if plan.study.paste_words else " It is set on the first sheet."
         else:
             value = float(getattr(plan.study.decisions, item.name))
             sheet.place((row, 1), item.but(style=f"{item.style} {'row' if book.bare else 'input'}"), book.names, value)

@@ -164,7 +164,7 @@ class Plan:
 
     def status(self, sheet: Sheet, *, is_first: bool = False) -> Scope:
         """The check of the inputs, in plain sight. Other sheets copy the first one's."""
-        line, scope = checks.overall(self.study.blank), Scope()
+        line, scope = checks.overall(self.study.blank, bool(self.study.paste_words)), Scope()
         cell = sheet.line(line if is_first else line.but(name="", meaning="", formula="{overall_check}", length=140))
         scope.cells["status_line"] = cell
         sheet.highlight(cell, checks.FAILING, "problem", scope)

@@ -9,10 +9,12 @@ from sheetaudit.model.availability import AVAILABILITY, fault_in
 from sheetaudit.model.counts import Counts
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.pass_marks import present_mark
+from sheetaudit.model.pasted import Words
 from sheetaudit.model.process import Process
 from sheetaudit.model.study import Study
 from sheetaudit.model.text import fold, tidy
 from sheetaudit.model.validation import disagreements
+from sheetaudit.stored.pasted_rows import read_pasted
 from sheetaudit.stored.reopen import Fault, Reopened
 from sheetaudit.stored.typed_counts import BlockReader
 from sheetaudit.stored.typed_text import read_texts
@@ -29,6 +31,8 @@ class ReadBack:
 
 def read_back(workbook: Reopened) -> ReadBack:
     built = workbook.as_built
+    if built.paste_words:
+        return _read_rows(workbook, built.paste_words)
     process, faults = _read_stages(workbook)
     if faults:
         return ReadBack(built, faults)
@@ -39,6 +43,14 @@ def read_back(workbook: Reopened) -> ReadBack:
     faults = (reader.faults or _first_disagreement(workbook, counts)) + bad_settings
     study = replace(built, counts=counts, decisions=decisions, texts=read_texts(workbook))
     return ReadBack(study, faults, reader.label_cells)
+
+
+def _read_rows(workbook: Reopened, words: Words) -> ReadBack:
+    built, (rows, faults) = workbook.as_built, read_pasted(workbook, words)
+    decisions, bad_settings = read_settings(workbook)
+    counts = rows.counts(built.counts) if rows and not faults else built.counts
+    study = replace(built, counts=counts, decisions=decisions, texts=read_texts(workbook), pasted=rows)
+    return ReadBack(study, faults + bad_settings)
 
 
 def read_settings(workbook: Reopened) -> tuple[Decisions, list[Fault]]:

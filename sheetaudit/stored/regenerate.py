@@ -14,8 +14,9 @@ from sheetaudit.model.decisions import OPTIONS, Decisions
 from sheetaudit.model.record import JUSTIFICATION
 from sheetaudit.model.study import Note, Source, SourceFile, Study, Topic
 from sheetaudit.stored.edits import edits
+from sheetaudit.stored.pasted_rows import source_of, under_header
 from sheetaudit.stored.read_back import read_back
-from sheetaudit.stored.relabel import relabeled, without_strata
+from sheetaudit.stored.relabel import relabeled, relabeled_people, without_strata
 from sheetaudit.stored.reopen import reopen
 
 _JUSTIFICATION_MOVED = "The justification for a group that was renamed or merged is kept under Your notes."
@@ -31,7 +32,11 @@ def regenerate(path: Path, given: Mapping[str, Any]) -> Study:
     # Earlier merges are already in the counts, and applying them again could swap names back.
     new_merges = _added(stored.merge, decisions.merge)
     not_recorded = stored.not_recorded + _added(stored.not_recorded, decisions.not_recorded)
-    counts, notes = relabeled(built.counts, now.counts, Decisions(merge=new_merges, not_recorded=not_recorded))
+    relabeling = Decisions(merge=new_merges, not_recorded=not_recorded)
+    if now.pasted:
+        counts, notes = relabeled_people(under_header(now.counts, now.pasted), now.pasted.chosen_names, relabeling)
+    else:
+        counts, notes = relabeled(built.counts, now.counts, relabeling)
     if new_merges and any(key.startswith(JUSTIFICATION) for key in now.texts):
         notes.append(Note(Topic.ALSO, _JUSTIFICATION_MOVED))
     if decisions.spare and counts.has_jobs and not decisions.by:
@@ -39,7 +44,9 @@ def regenerate(path: Path, given: Mapping[str, Any]) -> Study:
         counts = without_strata(counts)
     check_retyped(counts, decisions)
     source = built.source
-    if built.blank or edits(built.counts, now.counts):
+    if now.pasted:
+        source = source_of(now.pasted, SourceFile(path.name, Digest(path).result()))
+    elif built.blank or edits(built.counts, now.counts):
         source = _typed_source(path, built, now.counts)
     source = replace(source, notes=tuple(dict.fromkeys([*source.notes, *notes])))
     decisions = replace(decisions, merge=stored.merge + new_merges, not_recorded=not_recorded)
@@ -51,7 +58,8 @@ def _as_built_and_now(path: Path) -> tuple[Study, Study]:
     now = read_back(workbook)
     workbook.refuse(now.faults)
     if not any(any(row.counts) for block in now.study.counts.blocks for row in block.rows):
-        raise InputError(f"{path.name} holds no counts yet. Type them in the yellow cells, save, and try again.")
+        step = "Follow the steps on its Start sheet" if now.study.paste_words else "Type them in the yellow cells"
+        raise InputError(f"{path.name} holds no counts yet. {step}, save, and try again.")
     return workbook.as_built, now.study
 
 

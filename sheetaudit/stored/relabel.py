@@ -1,6 +1,6 @@
 """Typed names go through the same rules as those in any input. Those that were there as built are settled."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from sheetaudit.errors import listed, plural, quoted
@@ -31,6 +31,16 @@ def relabeled(built: Counts, counts: Counts, decisions: Decisions) -> tuple[Coun
     if repeats := sum(map(_repeated_rows, counts.blocks)):
         remarks.note(Topic.MERGES, f"Rows of the same group were summed: {plural(repeats, 'repeated row')}.")
     return replace(counts, blocks=tuple(_renamed(block, meanings) for block in counts.blocks)), remarks.notes
+
+
+def relabeled_people(counts: Counts, settled: Collection[str], decisions: Decisions) -> tuple[Counts, list[Note]]:
+    """Counts of pasted rows, whose rare free text is kept back as an export's is."""
+    (attribute,), remarks = counts.attributes, Remarks()
+    labels = Labels({attribute.name: _sizes(_sums_by_label(attribute))}, Request(decisions), remarks, are_people=True)
+    meanings = {attribute.name: labels.groups(attribute.name, settled)}
+    if remarks.questions:
+        raise asking(*remarks.questions)
+    return replace(counts, blocks=(_renamed(attribute.block, meanings),)), remarks.notes
 
 
 def without_strata(counts: Counts) -> Counts:

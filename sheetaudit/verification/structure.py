@@ -7,7 +7,7 @@ from sheetaudit.verification.changes import holding
 from sheetaudit.verification.described import DescribedWorkbook
 from sheetaudit.verification.report import Problem, shown
 from sheetaudit.verification.shifts import UNMOVED, Outline, Shift
-from sheetaudit.workbook.references import Area
+from sheetaudit.workbook.references import ALL_ROWS, Area
 
 _ADVICE = "Results cannot be checked until it is undone; or run sheetaudit build on this file."
 
@@ -43,6 +43,8 @@ def _repointed_names(book: DescribedWorkbook) -> Iterator[Problem]:
     present = {name.casefold(): area for name, area in book.workbook.bookmarks.items()}
     for name, area in book.manifest.defined.items():
         found = present.get(name.casefold())
+        if found and area.height == ALL_ROWS:  # pasted columns may be deleted
+            found = found._replace(width=area.width)
         if found != book.now(area):
             what = f"points at {found}" if found else "is missing or points at no cell"
             message = f"The name {name}, which formulas use, {what}. It should point at {book.now(area)}. {_ADVICE}"

@@ -19,6 +19,7 @@ from xlsxwriter.utility import quote_sheetname, xl_cell_to_rowcol, xl_col_to_nam
 
 Key = tuple[str, str, str]  # of the evaluator's results: the table, the attribute and the step
 _NAME = re.compile(r"\{(?:(\w+)\.(?!\.))?(\w+)(?:\.\.(\w+))?(?::(\w+))?\}")
+ALL_ROWS = 1_048_576
 _SHIFTS = {None: 0, "previous": -1, "next": 1}
 
 
@@ -44,7 +45,8 @@ class Area(NamedTuple):
 
     @property
     def absolute(self) -> str:
-        return str(xl_range_abs(*self.corners))
+        cells = str(xl_range_abs(*self.corners))
+        return re.sub(r"\$\d+", "", cells) if self.height == ALL_ROWS else cells
 
     def __str__(self) -> str:
         return f"{self.sheet}!{xl_range(*self.corners)}"
@@ -54,6 +56,7 @@ class Area(NamedTuple):
 
     @classmethod
     def parse(cls, reference: str) -> "Area | None":
+        reference = re.sub(r"!(\$?[A-Z]+):(\$?[A-Z]+)$", rf"!\1$1:\2${ALL_ROWS}", reference)  # whole columns
         found = re.fullmatch(r"=?(?:'(.+)'|([^'!#]+))!(\$?[A-Z]+\$?\d+)(?::(\$?[A-Z]+\$?\d+))?", reference)
         if not found:
             return None

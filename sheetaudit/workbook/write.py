@@ -23,6 +23,9 @@ def write(book: Book) -> bytes:
     formats = cache(lambda style: workbook.add_format(styles.properties(style)))
     pages = [workbook.add_worksheet(sheet.name) for sheet in book.sheets]
     for sheet, page in zip(book.sheets, pages, strict=True):
+        if sheet.is_for_pasting:
+            _set_up_for_pasting(page)
+            continue
         _write_cells(sheet, page, formats)
         _size(sheet, page)
         _validate(sheet, page)
@@ -96,6 +99,14 @@ def _validate(sheet: Sheet, page: Any) -> None:
     for at, listed in sheet.choices.items():
         rule = {"validate": "list", "source": f"={listed.absolute}", "error_message": "Pick one from the list."}
         _must(page.data_validation(*at, *at, rule))
+
+
+def _set_up_for_pasting(page: Any) -> None:
+    page.set_tab_color(styles.AMBER)
+    page.set_column(0, 25, 16)
+    page.fit_to_pages(1, 0)
+    prompt = {"input_title": "Paste here", "input_message": "With the header row. The file then holds people's rows."}
+    _must(page.data_validation(0, 0, 0, 0, {"validate": "any", **prompt}))
 
 
 def _set_up(sheet: Sheet, page: Any) -> None:

@@ -10,7 +10,7 @@ from sheetaudit.model.text import fold, tidy, words
 HISPANIC = "Hispanic or Latino"
 _MOST_CATEGORIES = 100
 
-_NOT_RECORDED = (
+NOT_RECORDED_PATTERN = (
     r"|unknown(?: .*)?|unk|n a|null|nan|blank|empty|missing|no (?:answer|response|data|value|match)"
     r"|not (?:recorded|declared|specified|disclosed|stated|provided|reported|given|answered|available|indicated|known"
     r"|applicable|identified|collected|self identified)"
@@ -60,7 +60,7 @@ _USUAL_WORDS = frozenset(
 @lru_cache(maxsize=1 << 16)
 def is_not_recorded(label: str) -> bool:
     text = words(re.sub(r"(?<=\S)(?:\s*[(\[][^()\[\]]*[)\]])+\s*$", "", label))
-    return re.fullmatch(_NOT_RECORDED, text) is not None and (bool(text) or not fold(label).strip("-?._"))
+    return re.fullmatch(NOT_RECORDED_PATTERN, text) is not None and (bool(text) or not fold(label).strip("-?._"))
 
 
 def without_suffixes(label: str) -> str:

@@ -273,13 +273,16 @@ FIRST_PROBLEM = Field(
 )
 
 
-def overall(blank: bool) -> Field:
+def overall(blank: bool, takes_rows: bool) -> Field:
     """It speaks of the inputs alone, and must not read like a finding."""
     possible = "Input check: the counts hold no contradiction"
     unedited = (
         "Type names and counts in the yellow cells." if blank else f"{possible}, and are as read from the source."
     )
     edited = f"{possible}." if blank else f"{possible}, but were edited after they were read from the source."
+    if takes_rows:
+        unedited = "Nothing is pasted yet. Follow the steps on the Start sheet."
+        edited = "Input check: every pasted row is accounted for."
     problem = [
         f"{PROBLEM}. {{first_problem}}",
         when("problems", {1: ""}, " ({problems:whole} checks fail: see Checks.)"),
