@@ -20,7 +20,7 @@ from sheetaudit.workbook.engine import Engine
 from sheetaudit.workbook.layout import Book
 from sheetaudit.workbook.manifest import Manifest
 from sheetaudit.workbook.references import Area
-from sheetaudit.workbook.store import with_results
+from sheetaudit.workbook.store import Package
 from sheetaudit.workbook.write import write
 
 
@@ -42,16 +42,17 @@ class Built:
 
 def build(study: Study) -> Built:
     book, manifest = lay_out(study)
-    draft = write(book)
-    engine = Engine(draft)
+    package = Package(write(book), book)
+    engine = Engine(package.without_results())
     engine.calculate()
-    workbook = with_results(draft, book, engine)
+    workbook = package.with_results(engine)
     if engine.at(manifest.landmarks["edits"]) != 0:
         raise VerificationError("The workbook failed its check: it calls its own counts edited. Please report it.")
     checked = type_trial_counts(study, book, engine) if study.blank else study
     results = evaluate(checked)
     comparison = Comparison(manifest, engine, results)
-    _insist_on_agreement(book, manifest, engine, comparison)
+    errors = [cell for cell in package.doubtful if engine.is_error(cell.sheet, cell.top, cell.left)]
+    _insist_on_agreement(book, manifest, engine, comparison, errors)
     tables = {
         name: published.records(table, checked, results, manifest, comparison)
         for name, table in published.tables().items()
@@ -62,11 +63,13 @@ def build(study: Study) -> Built:
     return Built(study, workbook, tables, verdict, _findings(manifest, comparison), flags, printed)
 
 
-def _insist_on_agreement(book: Book, manifest: Manifest, engine: Engine, comparison: Comparison) -> None:
+def _insist_on_agreement(
+    book: Book, manifest: Manifest, engine: Engine, comparison: Comparison, errors: list[Area]
+) -> None:
     faults = [str(mismatch) for mismatch in islice(comparison.mismatches(), 3)]
     faults += [f"the evaluator has no {error}, for {claim.area}" for claim, error in comparison.without_counterpart[:3]]
     faults += [f"{cell} is shown, but is a working" for cell in islice(unclaimed(book), 3)]
-    faults += [f"{cell} gives {engine.at(cell)}" for cell in islice(_error_cells(book, engine), 3)]
+    faults += [f"{cell} gives {engine.at(cell)}" for cell in errors[:3]]
     if engine.at(manifest.landmarks["problems"]) != 0:
         faults.insert(0, f"its own check says: {engine.at(manifest.landmarks['first_problem'])}")
     if faults:
@@ -95,11 +98,6 @@ def seen_by_readers(book: Book) -> Iterator[Area]:
 def unclaimed(book: Book) -> Iterator[Area]:
     claimed = {claim.area for claim in book.claims}
     return (area for area in seen_by_readers(book) if area not in claimed)
-
-
-def _error_cells(book: Book, engine: Engine) -> Iterator[Area]:
-    for sheet in book.sheets:
-        yield from (Area(sheet.name, *at) for at in sheet.formulas if engine.is_error(sheet.name, *at))
 
 
 def _findings(manifest: Manifest, comparison: Comparison) -> list[Told]:

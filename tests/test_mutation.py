@@ -24,7 +24,7 @@ from sheetaudit.blanks import BLANKS
 from sheetaudit.comparison import Comparison
 from sheetaudit.model.study import Study
 from sheetaudit.workbook.engine import Engine
-from sheetaudit.workbook.references import Area
+from sheetaudit.workbook.references import Area, Run
 
 KINDS = [*samples.SAMPLES, *BLANKS]
 # A bound, as in "p < 0.0001", is still true with a larger figure.
@@ -145,8 +145,13 @@ def rewrite(cell, formula):
     """A change to one cell's formula, in which @ stands for the old one."""
 
     def change(book, _):
-        formulas = book.sheet(cell[0]).formulas
+        sheet = book.sheet(cell[0])
+        run, style = sheet.run_at(cell[1:]), sheet.style_at(cell[1:])
+        formulas = run.formulas()
         formulas[cell[1:]] = formula.replace("@", formulas[cell[1:]].removeprefix("="))
+        sheet.runs.remove(run)
+        sheet.runs += [Run(*at, 1, text, ()) for at, text in formulas.items()]
+        sheet.styles |= dict.fromkeys(formulas, style)
 
     return change
 

@@ -116,6 +116,6 @@ class _Reader:
 
     def _cell(self, row: int, column: int) -> Cell:
         at = Area(self._sheet.name, row, column)
-        style, value = self._sheet.styles.get((row, column), ""), self._engine.at(at)
+        style, value = self._sheet.style_at((row, column)), self._engine.at(at)
         text = shown(value, properties(style).get("num_format", "")) if isinstance(value, float) else as_label(value)
         return Cell(text, at, self._fields.get(at, ""), frozenset(style.split()))

@@ -11,6 +11,7 @@ from sheetaudit.workbook.fields import Field, workings
 from sheetaudit.workbook.layout import Grid, Sheet, Value
 
 _TOTALS = ("total_applicants", "total_selected")
+_MOST_ROWS_CHECKED_IN_STEPS = 300  # past that, a column for each check would double the workbook
 
 
 def place(plan: Plan, sheet: Sheet) -> None:
@@ -109,7 +110,12 @@ def add_checks(
     tests = checks.name_checks(labels, measures[-1], not_groups) if labels else []
     tests += checks.count_checks(first, block.kind, plan.process, plan.open_stages)
     tests += [*more, checks.move_check([next(iter(table.columns)), measures[0], measures[-1]])]
-    table.add(workings(tests, checks.row_check(tests), checks.FAILING_ROW))
+    columns = (
+        [checks.all_in_one(tests)]
+        if not labels and table.size > _MOST_ROWS_CHECKED_IN_STEPS
+        else [*tests, checks.row_check(tests)]
+    )
+    table.add(workings(columns, checks.FAILING_ROW))
     typed = table.area(next(iter(table.columns)), measures[-1])
     table.on.highlight(typed, '${row_check}<>""', "problem", table)
     if table.header:

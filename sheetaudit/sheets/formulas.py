@@ -18,12 +18,13 @@ def place(book: Book, sheet: Sheet) -> None:
     )
     order = {other.name: at for at, other in enumerate(book.sheets)}
     described = sorted(book.described.values(), key=lambda pair: order[pair[1].sheet])
+    firsts = {(other.name, run.top, run.left): run for other in book.sheets for run in other.runs}
     table = sheet.grid(len(described)).add(
         _COLUMNS,
         {
             "label": [item.label for item, _ in described],
             "meaning": [item.meaning for item, _ in described],
-            "formula": [book.sheet(cell.sheet).formulas[cell.top, cell.left] for _, cell in described],
+            "formula": [firsts[cell.sheet, cell.top, cell.left].first for _, cell in described],
             "cell": [str(cell) for _, cell in described],
         },
     )

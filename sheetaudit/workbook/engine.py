@@ -13,7 +13,7 @@ from sheetaudit.workbook.plain_package import plain_package
 from sheetaudit.workbook.references import Area
 
 Calculated = str | float | bool | None
-_ERRORS = (
+ERRORS = {
     "#DIV/0!",
     "#N/A",
     "#NAME?",
@@ -25,7 +25,7 @@ _ERRORS = (
     "#CIRC!",
     "#N/IMPL!",
     "#SPILL!",
-)
+}
 
 
 class Unloadable(Exception):
@@ -64,14 +64,15 @@ class Engine:
         return self.value(cell.sheet, cell.top, cell.left)
 
     def column(self, area: Area) -> list[Calculated]:
-        return [self.value(area.sheet, row, area.left) for row in range(area.top, area.top + area.height)]
+        value, sheet, column = self._model.get_cell_value, self.sheets[area.sheet], area.left + 1
+        return [value(sheet, row, column) for row in range(area.top + 1, area.top + area.height + 1)]
 
     def shown(self, cell: Area) -> str:
         return self._model.get_formatted_cell_value(self.sheets[cell.sheet], cell.top + 1, cell.left + 1)
 
     def is_error(self, sheet: str, row: int, column: int) -> bool:
         """A label may be spelled like an error, so the text alone does not tell."""
-        if self.value(sheet, row, column) not in _ERRORS:
+        if self.value(sheet, row, column) not in ERRORS:
             return False
         return self._model.get_cell_type(self.sheets[sheet], row + 1, column + 1) == ironcalc.CellType.ErrorValue
 

@@ -25,10 +25,15 @@ def row_heights(sheet: Sheet) -> dict[int, float]:
         return float(min(_TALLEST_ROW, lines * _LINE_POINTS * look["font_size"] / 10 + 3.5))
 
     heights: dict[int, float] = {}
-    for at, length in sheet.lengths.items():
-        height = points(at[1], sheet.right_edge(at), sheet.styles[at], length)
-        if height > heights.get(at[0], ROW_POINTS):
-            heights[at[0]] = height
+    cells = [(at, 1, length) for at, length in sheet.lengths.items()]
+    for at, rows, length in [
+        *cells,
+        *(((area.top, area.left), area.height, length) for area, length in sheet.run_lengths),
+    ]:
+        height = points(at[1], sheet.right_edge(at), sheet.style_at(at), length)
+        for row in range(at[0], at[0] + rows):
+            if height > heights.get(row, ROW_POINTS):
+                heights[row] = height
     return heights
 
 

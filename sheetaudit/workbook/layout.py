@@ -65,9 +65,9 @@ class Sheet:
     filtered: Area | None = None
     values: dict[Position, Value] = field(default_factory=dict)
     runs: list[Run] = field(default_factory=list)
-    formulas: dict[Position, str] = field(default_factory=dict)
     styles: dict[Position, str] = field(default_factory=dict)
     lengths: dict[Position, int] = field(default_factory=dict)
+    run_lengths: list[tuple[Area, int]] = field(default_factory=list)
     spans: dict[Position, int] = field(default_factory=dict)
     widths: dict[int, float] = field(default_factory=dict)
     links: dict[Position, Area] = field(default_factory=dict)
@@ -86,10 +86,9 @@ class Sheet:
 
     def fill(self, area: Area, item: Field, scope: Scope, style: str) -> None:
         """One formula down a column."""
-        cells = [(row, area.left) for row in range(area.top, area.top + area.height)]
-        self.styles.update(dict.fromkeys(cells, style))
+        self.styles[area.top, area.left] = style  # for the whole run
         if item.length:
-            self.lengths.update(dict.fromkeys(cells, item.length))
+            self.run_lengths.append((area, item.length))
         self.pending.append(Pending(item.template(self.book.bare), scope, area))
         self.book.add_formulas(item, area)
 
@@ -161,6 +160,13 @@ class Sheet:
 
     def highlight(self, area: Area, condition: str, style: str, scope: Scope) -> None:
         self.highlights.append((Pending(condition, scope, area), style))
+
+    def run_at(self, at: Position) -> Run | None:
+        return next((run for run in self.runs if run.left == at[1] and 0 <= at[0] - run.top < run.height), None)
+
+    def style_at(self, at: Position) -> str:
+        run = None if at in self.styles else self.run_at(at)
+        return self.styles.get((run.top, run.left) if run else at, "")
 
     def is_input(self, at: Position) -> bool:
         return "input" in self.styles[at]
@@ -292,9 +298,7 @@ class Book:
 
     def resolve(self) -> None:
         for sheet in self.sheets:
-            for pending in sheet.pending:
-                sheet.runs.append(resolve(*pending))
-                sheet.formulas |= sheet.runs[-1].formulas()
+            sheet.runs += [resolve(*pending) for pending in sheet.pending]
             sheet.pending.clear()
 
 

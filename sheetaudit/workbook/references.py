@@ -13,6 +13,7 @@ unless a link says otherwise.
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
 from xlsxwriter.utility import quote_sheetname, xl_cell_to_rowcol, xl_col_to_name, xl_range, xl_range_abs
@@ -110,10 +111,21 @@ class Run(NamedTuple):
     pattern: str
     slots: Sequence[int | Sequence[int]]  # a first row that goes up by one, or every row
 
-    def formulas(self) -> dict[tuple[int, int], str]:
+    @property
+    def first(self) -> str:
+        return self.pattern.format(*(slot if isinstance(slot, int) else slot[0] for slot in self.slots))
+
+    @property
+    def is_filled_down(self) -> bool:
+        """Whether copying the first cell down gives all the others."""
+        return all(isinstance(slot, int) for slot in self.slots)
+
+    def texts(self) -> Iterable[str]:
         rows = [range(slot, slot + self.height) if isinstance(slot, int) else slot for slot in self.slots]
-        texts = map(self.pattern.format, *rows) if rows else [self.pattern.format()] * self.height
-        return {(row, self.left): text for row, text in enumerate(texts, self.top)}
+        return map(self.pattern.format, *rows) if rows else repeat(self.first, self.height)
+
+    def formulas(self) -> dict[tuple[int, int], str]:
+        return {(row, self.left): text for row, text in enumerate(self.texts(), self.top)}
 
 
 def resolve(template: str, scope: Scope, area: Area) -> Run:
@@ -146,7 +158,9 @@ def _by_row(area: Area, form: str | None, link: Link, run: int, height: int, slo
     left, right, first = xl_col_to_name(area.left), xl_col_to_name(area.left + area.width - 1), area.top + 1
 
     def rows(shift: int) -> str:
-        slots.append(first + shift if link.rows is None else [first + shift + row for row in link.rows])
+        slots.append(
+            first + shift if link.rows in (None, range(height)) else [first + shift + row for row in link.rows]
+        )
         return "{}"
 
     if form == "table":

@@ -1,4 +1,4 @@
-"""A laid-out book as an .xlsx file, without results yet."""
+"""A laid-out book as an .xlsx file, with FALSE at the ends of each run of formulas."""
 
 import io
 from collections.abc import Callable
@@ -31,7 +31,7 @@ def write(book: Book) -> bytes:
             look = workbook.add_format(styles.HIGHLIGHTS[style])
             rule = {
                 "type": "formula",
-                "criteria": resolve(condition, scope, area.cell(0)).formulas()[area.top, area.left],
+                "criteria": resolve(condition, scope, area.cell(0)).first,
                 "format": look,
             }
             _must(page.conditional_format(*area.corners, rule))
@@ -68,8 +68,10 @@ def _write_cells(sheet: Sheet, page: Any, formats: Formats) -> None:
             _must(page.write_string(*at, value, look))
         else:
             _must(page.write_number(*at, value, look))
-    for at, formula in sheet.formulas.items():
-        _must(page.write_formula(*at, formula, formats(sheet.styles[at])))
+    for run in sheet.runs:
+        look = formats(sheet.styles[run.top, run.left])
+        for row in {run.top, run.top + run.height - 1}:
+            _must(page.write_boolean(row, run.left, False, look))
 
 
 def _size(sheet: Sheet, page: Any) -> None:

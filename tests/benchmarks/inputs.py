@@ -94,3 +94,17 @@ def review(folder, rows, requisitions):
     query = f"""SELECT {_ID} AS "Application ID", {requisition} AS Requisition, {_DAY} AS "Applied On",
         {_SEX} AS Gender, {_RACE} AS Race, {furthest} END AS "Furthest Stage" FROM range({rows}) AS people(i)"""
     return _made(folder / f"review_{rows}_{requisitions}.csv", query)
+
+
+def halves(folder, rows):
+    query = _log_query(rows)
+    return [_made(folder / f"half_{rows}_{half}.csv", f"{query} WHERE i % 2 = {half}") for half in (0, 1)]
+
+
+def apart(folder, rows):
+    """The log without its groups, and the groups in another order."""
+    query = _log_query(rows)
+    return [
+        _made(folder / f"outcomes_{rows}.csv", f"SELECT * EXCLUDE (sex, race_ethnicity) FROM ({query})"),
+        _made(folder / f"groups_{rows}.csv", f"SELECT id, sex, race_ethnicity FROM ({query}) ORDER BY hash(id)"),
+    ]

@@ -4,11 +4,13 @@ The two sides of a case take turns, so that a busy machine slows both. Prints th
 """
 
 import compileall
+import io
 import os
 import resource
 import statistics
 import subprocess
 import sys
+import tarfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -24,6 +26,8 @@ from libreoffice import SOFFICE, convert  # noqa: E402
 FOLDER = Path(sys.argv[1]).resolve()
 WORKBOOK = FOLDER / "audit.xlsx"
 ROUNDS, MILLION, CAP = 5, 10**6, 2 * 1024**3
+NO_JOBS, RELEASE = ["--ignore", "job"], "dbf422d"
+FUNNEL = ["--by", "Requisition", "--furthest", "Furthest Stage", "--stages", ",".join(inputs.STAGES)]
 COHORT = ["--event", "stage", "--id", "id", "--date", "day", "--from", "2026-03-01", "--to", "2026-09-30"]
 
 
@@ -42,7 +46,28 @@ def rival(name, source):
 
 
 def against(name, source, *options):
-    return build(source, *options), rival(name, source)
+    """The same work as the peer, which knows nothing of jobs."""
+    return build(source, *NO_JOBS, *options), rival(name, source)
+
+
+def against_the_release(source, *options):
+    """It runs from its own folder, with the libraries that are installed now."""
+    folder = FOLDER / RELEASE
+    if not folder.exists():
+        archive = subprocess.run(["git", "archive", RELEASE], cwd=HERE.parent.parent, capture_output=True, check=True)
+        tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder, filter="data")
+        compileall.compile_dir(folder / "sheetaudit", quiet=1)
+    start = f"import sys; sys.path.insert(0, {str(folder)!r}); from sheetaudit.cli import main; main()"
+    return build(source, *options), [sys.executable, "-c", start, *build(source, *options)[3:]]
+
+
+def with_and_without(rows, *options):
+    return build(log(rows), *NO_JOBS, *options), build(log(rows), *NO_JOBS)
+
+
+def in_two_files(split, rows, between=()):
+    first, second = made(split, rows)
+    return build(first, *between, second, *NO_JOBS), build(log(rows), *NO_JOBS)
 
 
 def verifying(source, *options):
@@ -76,6 +101,16 @@ CASES = {
     "Log, 1,000 rows | aedt-audit": lambda: against("aedt", log(1000)),
     "Log, 1 million rows | aedt-audit": lambda: against("aedt", log(MILLION)),
     "Log, 10 million rows | aedt-audit": lambda: against("aedt", log(10 * MILLION)),
+    "Log by its 200 jobs, 1,000 rows | aedt-audit": lambda: (build(log(1000)), rival("aedt", log(1000))),
+    "Log by its 200 jobs, 1 million rows | aedt-audit": lambda: (build(log(MILLION)), rival("aedt", log(MILLION))),
+    "Log by its 200 jobs, 10 million rows | aedt-audit": lambda: (
+        build(log(10 * MILLION)),
+        rival("aedt", log(10 * MILLION)),
+    ),
+    "Review, 150 requisitions | the first release": lambda: against_the_release(
+        made(inputs.review, 20_000, 150), *FUNNEL
+    ),
+    "One decision, 1,000 requisitions | the first release": lambda: against_the_release(*requisitions(1000)),
     "Numbered log, 1 million rows | aedt-audit": lambda: against("aedt", made(inputs.numbered_log, MILLION)),
     "Numbered log, 10 million rows | aedt-audit": lambda: against("aedt", made(inputs.numbered_log, 10 * MILLION)),
     "Untidy log, 1 million rows | aedt-audit": lambda: against("aedt_untidy", made(inputs.untidy_log, MILLION)),
@@ -83,17 +118,19 @@ CASES = {
     "Event log, 10 million rows | pandas script": lambda: against("events", made(inputs.events, 10 * MILLION), *COHORT),
     "xlsx, 200,000 rows | `pandas.read_excel`": lambda: against("read_excel", made(inputs.spreadsheet, 200_000)),
     "Parquet, 10 million rows | the CSV": lambda: (
-        build(log(10 * MILLION, suffix="parquet")),
-        build(log(10 * MILLION)),
+        build(log(10 * MILLION, suffix="parquet"), *NO_JOBS),
+        build(log(10 * MILLION), *NO_JOBS),
     ),
     "DataFrame, 1,000 rows | the file, in Python": lambda: [rival(way, log(1000)) for way in ("api_frame", "api_file")],
     "DataFrame, 10 million rows | the file, in Python": lambda: [
         rival(way, log(10 * MILLION)) for way in ("api_frame", "api_file")
     ],
-    "Scores, 10 million rows | yes/no outcome": lambda: (
-        build(log(10 * MILLION), "--score", "score"),
-        build(log(10 * MILLION)),
-    ),
+    "Scores, 10 million rows | yes/no outcome": lambda: with_and_without(10 * MILLION, "--score", "score"),
+    "Trend by month, 1 million rows | no trend": lambda: with_and_without(MILLION, "--period", "month"),
+    "Report, 1,000 rows | no report": lambda: with_and_without(1000, "--report", FOLDER / "report.html"),
+    "Trace, 1 million rows | no trace": lambda: with_and_without(MILLION, "--trace", FOLDER / "trace.csv"),
+    "Two files stacked, 1 million rows | one file": lambda: in_two_files(inputs.halves, MILLION),
+    "Two files joined, 1 million rows | one file": lambda: in_two_files(inputs.apart, MILLION, ["--join"]),
     "Funnel, 2 × 70 groups × 5 stages | 2 × 7 groups": lambda: [build(made(inputs.funnel_counts, n)) for n in (70, 7)],
     "1,000 requisitions | 100 requisitions": lambda: (build(*requisitions(1000)), build(*requisitions(100))),
     "Verify the worked example | building it": lambda: verifying(WORKED),
@@ -107,11 +144,14 @@ def compare(name, commands):
     ours, theirs = ([statistics.median(each[side][part] for each in rounds) for part in (0, 1)] for side in (0, 1))
     ratio = statistics.median(other[0] / own[0] for own, other in rounds)
     verdict = f"{ratio:.1f}× as fast" if ratio >= 1 else f"{1 / ratio:.1f}× the time"
+    if "release" in name:
+        sizes = [measure(command) and WORKBOOK.stat().st_size / 1e6 for command in commands]
+        verdict += f"; a file of {sizes[0]:.1f} MB against {sizes[1]:.1f}"
     print(f"| {name} | {ours[0]:.2f} s, {ours[1]:,.0f} MB | {theirs[0]:.2f} s, {theirs[1]:,.0f} MB | {verdict} |")
 
 
 def report_capped():
-    seconds, megabytes = measure(build(log(50 * MILLION)), CAP)
+    seconds, megabytes = measure(build(log(50 * MILLION), *NO_JOBS), CAP)
     print(f"50 million rows in 2 GB of address space: {seconds:.1f} s, {megabytes:,.0f} MB.")
 
 

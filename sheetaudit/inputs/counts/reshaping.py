@@ -93,7 +93,7 @@ def _stage_column(table: Table) -> int | None:
     rows = [line for line in table.sample if len(line.filled) > 1]
     if len({(line.part, fold(line.cell(side))) for line in rows}) < len(rows):
         return None
-    return side if _names_counts(table, side, rows) and _has_groups_across(table, side) else None
+    return side if _has_groups_across(table, side) and _names_counts(table, side, rows) else None
 
 
 def _names_counts(table: Table, side: int, rows: Sequence[Line]) -> bool:

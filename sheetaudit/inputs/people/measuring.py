@@ -1,10 +1,10 @@
 """The kinds of people in an export, and which counts each kind is in."""
 
 from copy import copy
-from typing import Self
+from typing import NamedTuple, Self
 
 from sheetaudit.inputs.people import calibration, pass_marks, trend
-from sheetaudit.inputs.people.applications import SEVERAL_JOBS, Applications
+from sheetaudit.inputs.people.applications import OF_STANDING, SEVERAL_JOBS, Applications
 from sheetaudit.inputs.people.guards.plausibility import scale_of_cutoff
 from sheetaudit.inputs.people.outcomes import Mark
 from sheetaudit.inputs.people.scores import Scores, as_sql, as_text
@@ -20,6 +20,12 @@ _ANALYSES = (calibration, pass_marks, trend)  # those that need counts of their 
 REPEATED = "repeats of an id, which counts once"
 _NO_DECISION, _NO_SCORE = "no decision: withdrawn, pending or blank", "no score"
 _CONFUSION = {"tp": (True, 1), "fp": (True, 0), "fn": (False, 1), "tn": (False, 0)}
+_OF_FATE = (*OF_STANDING, "reason", "above", "cutoff", "truth")
+
+
+class Fate(NamedTuple):
+    reason: str  # why such people are in no rate
+    counts: list[int] | None
 
 
 class Measuring:
@@ -27,6 +33,8 @@ class Measuring:
         self.applications, self._coding = applications, applications.coding
         coding, roles = self._coding, self._coding.roles
         self.levels = {at: f"stratum{at}" for at in roles.by}  # the columns of strata, and their codes
+        self._fates: dict[tuple[object, ...], Fate] = {}
+        self._groups: dict[tuple[int | None, ...], dict[str, str]] = {}
         self.has_repeats = roles.id is not None and not applications.is_log
         self.keys = {name: name for name in coding.columns if name.startswith(("label", "stratum", "truth"))}
         scores = None if roles.score is None else self._add_scores(coding.table.title(roles.score))
@@ -119,6 +127,15 @@ class Measuring:
             return "above"
         return END_TO_END if len(stages) > 2 else "step1"
 
+    def fate(self, kind: Kind) -> Fate:
+        """Worked out once for all groups and jobs."""
+        key = tuple(map(kind.get, _OF_FATE))
+        if key not in self._fates:
+            reason = self.reason(kind)
+            is_kept = not reason or self.is_only_waiting(kind)
+            self._fates[key] = Fate(reason, self.counts(kind) if is_kept else None)
+        return self._fates[key]
+
     def reason(self, kind: Kind) -> str:
         """Why such people are in no rate, if they are in none."""
         if kind["reason"] is not None:
@@ -158,11 +175,13 @@ class Measuring:
 
     def labels(self, kind: Kind) -> dict[str, str]:
         coding = self._coding
-        codes = (kind[f"label{number}"] for number in range(len(coding.labels)))
-        meant = [
-            NOT_RECORDED if code is None else labels[code] for labels, code in zip(coding.labels, codes, strict=True)
-        ]
-        labels = coding.grouping.combined(meant)
+        codes = tuple(kind[f"label{number}"] for number in range(len(coding.labels)))
+        if codes not in self._groups:
+            meant = [
+                NOT_RECORDED if code is None else named[code] for named, code in zip(coding.labels, codes, strict=True)
+            ]
+            self._groups[codes] = coding.grouping.combined(meant)
+        labels = dict(self._groups[codes])
         for column, code in self.levels.items():
             labels[coding.table.title(column)] = BLANK if kind[code] is None else coding.strata[column][kind[code]]
         return labels | {each.key: each.labels[kind[each.kind.name]] for each in self.of_everybody}

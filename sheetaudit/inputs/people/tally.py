@@ -54,7 +54,7 @@ def _tallies(measuring: Measuring, decisions: Decisions) -> Tallies:
         left_out.update({applications.reasons[reason]: rows for reason, rows in applications.database.rows(query)})
     tallies.rows_read = left_out.total() + sum(kind["n"] + kind["other_rows"] for kind in measuring.kinds)
     for kind in sorted(measuring.kinds, key=lambda kind: (kind["reason"] is None, kind["reason"])):
-        left_out.update(_add(tallies, measuring, kind))
+        _add(tallies, measuring, kind, left_out)
     tallies.left_out = dict(+left_out)
     orders = coding.grouping.labels.orders
     tallies.orders = {name: _in_order(tallies, name, orders.get(name, [])) for name in measuring.names}
@@ -62,24 +62,24 @@ def _tallies(measuring: Measuring, decisions: Decisions) -> Tallies:
     return tallies
 
 
-def _add(tallies: Tallies, measuring: Measuring, kind: Mapping[str, Any]) -> dict[str, int]:
-    """Count people of one kind, and say which of their rows are left out."""
-    left_out = Counter({cohort.OUTSIDE_COHORT: kind["other_rows"]})
-    if reason := measuring.reason(kind):
+def _add(tallies: Tallies, measuring: Measuring, kind: Mapping[str, Any], left_out: Counter[str]) -> None:
+    """Count people of one kind, and those of their rows that are left out."""
+    reason, measures = measuring.fate(kind)
+    left_out[cohort.OUTSIDE_COHORT] += kind["other_rows"]
+    if reason:
         left_out[reason] += kind["n"]
-        if not measuring.is_only_waiting(kind):
-            return left_out
     elif measuring.has_repeats:
-        left_out[REPEATED] = kind["n"] - kind["people"]
+        left_out[REPEATED] += kind["n"] - kind["people"]
+    if measures is None:
+        return
     labels, people = measuring.labels(kind), kind["people"]
-    counts = tuple(people * each for each in measuring.counts(kind))
+    counts = tuple(people * each for each in measures)
     tallies.rows.append(LabeledCounts(labels, counts))
     for slices in measuring.slices:
         position = kind[slices.kind.name]
         if position is not None and (own := slices.counts(kind) if slices.counts else counts):
             row = LabeledCounts(labels | {slices.key: slices.labels[position]}, own)
             tallies.grids.setdefault(slices.kind, GridCounts(slices.key, [])).rows.append(row)
-    return left_out
 
 
 def _in_order(tallies: Tallies, name: str, bands: list[str]) -> list[str]:

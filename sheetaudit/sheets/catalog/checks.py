@@ -143,6 +143,14 @@ def row_check(checks: Sequence[Field]) -> Field:
     )
 
 
+def all_in_one(checks: Sequence[Field]) -> Field:
+    """The first thing that is wrong with a row of locked names. Each check stands where the one before finds nothing."""
+    formula = '""'
+    for check in reversed(checks):
+        formula = check.formula.replace(' "', '"').replace('""', formula)
+    return row_check(checks).but(formula=formula)
+
+
 FAILING_ROW = Field("failing_row", "Its row", "ROW()", "index", guard='{row_check}<>""', width=7)
 
 
