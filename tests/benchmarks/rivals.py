@@ -49,7 +49,7 @@ def _time_api(source):
     import sheetaudit
 
     start = time.perf_counter()
-    assert len(sheetaudit.audit(source).impact, ignore="job")
+    assert len(sheetaudit.audit(source, ignore="job").impact)
     print(f"seconds {time.perf_counter() - start}")
 
 

@@ -55,7 +55,8 @@ def against_the_release(source, *options):
     folder = FOLDER / RELEASE
     if not folder.exists():
         archive = subprocess.run(["git", "archive", RELEASE], cwd=HERE.parent.parent, capture_output=True, check=True)
-        tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder, filter="data")
+        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+            files.extractall(folder, filter="data")
         compileall.compile_dir(folder / "sheetaudit", quiet=1)
     start = f"import sys; sys.path.insert(0, {str(folder)!r}); from sheetaudit.cli import main; main()"
     return build(source, *options), [sys.executable, "-c", start, *build(source, *options)[3:]]

@@ -144,7 +144,7 @@ def row_check(checks: Sequence[Field]) -> Field:
 
 
 def all_in_one(checks: Sequence[Field]) -> Field:
-    """The first thing that is wrong with a row of locked names. Each check stands where the one before finds nothing."""
+    """The first thing that is wrong with a row of locked names. Each check is inside the one before."""
     formula = '""'
     for check in reversed(checks):
         formula = check.formula.replace(' "', '"').replace('""', formula)
