@@ -23,7 +23,7 @@ def blocks(page, language):
 
 def test_the_readmes_examples_run(cli, tmp_path):
     shutil.copytree(TEMPLATES, tmp_path / "templates")
-    lines = [line.split(" && python -m ")[-1] for block in blocks(README, "sh") for line in block.splitlines()]
+    lines = [line.removeprefix("python -m ") for block in blocks(README, "sh") for line in block.splitlines()]
     examples = [shlex.split(line)[1:] for line in lines if line.startswith("sheetaudit ")]
     assert len(examples) > 5
     for words in examples:
@@ -31,6 +31,13 @@ def test_the_readmes_examples_run(cli, tmp_path):
     for block in blocks(README, "python"):
         exec(block, {})
     assert (tmp_path / "audit.xlsx").exists()
+
+
+def test_commands_survive_being_pasted():
+    """Windows PowerShell 5.1 has no &&, and zsh takes a pasted comment for a command."""
+    for path, page in PAGES.items():
+        for block in blocks(page, "sh"):
+            assert not re.search(r"&&|#|'", block), path.name
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -49,7 +49,7 @@ class Package:
         with zipfile.ZipFile(io.BytesIO(self._written)) as source, zipfile.ZipFile(stored, "w") as target:
             for member in source.infolist():
                 text = source.read(member).decode()
-                if sheet := self._sheets.get(member.filename):
+                if (sheet := self._sheets.get(member.filename)) and sheet.runs:
                     text = with_formulas(text, sheet.runs, endings(sheet), self._shares)
                 elif engine and member.filename.startswith("xl/charts/chart"):
                     text = _CHART_CACHE.sub(lambda found: _chart_cache(found, engine), text)
