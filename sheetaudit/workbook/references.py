@@ -12,7 +12,7 @@ unless a link says otherwise.
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import repeat
 from typing import NamedTuple
 
@@ -22,6 +22,10 @@ Key = tuple[str, str, str]  # of the evaluator's results: the table, the attribu
 _NAME = re.compile(r"\{(?:(\w+)\.(?!\.))?(\w+)(?:\.\.(\w+))?(?::(\w+))?\}")
 ALL_ROWS = 1_048_576
 _SHIFTS = {None: 0, "previous": -1, "next": 1}
+
+
+letters = cache(xl_col_to_name)
+_absolute = lru_cache(maxsize=4096)(xl_range_abs)
 
 
 @cache
@@ -46,7 +50,7 @@ class Area(NamedTuple):
 
     @property
     def absolute(self) -> str:
-        cells = str(xl_range_abs(*self.corners))
+        cells = str(_absolute(*self.corners))
         return re.sub(r"\$\d+", "", cells) if self.height == ALL_ROWS else cells
 
     def __str__(self) -> str:
@@ -158,7 +162,7 @@ def _address(found: re.Match[str], scope: Scope, home: Area, slots: list[int | S
 
 
 def _by_row(area: Area, form: str | None, link: Link, run: int, height: int, slots: list[int | Sequence[int]]) -> str:
-    left, right, first = xl_col_to_name(area.left), xl_col_to_name(area.left + area.width - 1), area.top + 1
+    left, right, first = letters(area.left), letters(area.left + area.width - 1), area.top + 1
 
     def rows(shift: int) -> str:
         slots.append(

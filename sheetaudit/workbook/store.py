@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache, partial
 from html import escape, unescape
 from pathlib import Path
@@ -46,14 +47,22 @@ class Package:
 
     def _filled(self, endings: Callable[[Sheet], Endings], engine: Engine | None) -> bytes:
         stored = io.BytesIO()
-        with zipfile.ZipFile(io.BytesIO(self._written)) as source, zipfile.ZipFile(stored, "w") as target:
+        method = zipfile.ZIP_DEFLATED if engine else zipfile.ZIP_STORED
+        with (
+            zipfile.ZipFile(io.BytesIO(self._written)) as source,
+            zipfile.ZipFile(stored, "w") as target,
+            ThreadPoolExecutor(1) as packer,  # compresses one part while the next is filled in
+        ):
+            packed = []
             for member in source.infolist():
                 text = source.read(member).decode()
                 if (sheet := self._sheets.get(member.filename)) and sheet.runs:
                     text = with_formulas(text, sheet.runs, endings(sheet), self._shares)
                 elif engine and member.filename.startswith("xl/charts/chart"):
                     text = _CHART_CACHE.sub(lambda found: _chart_cache(found, engine), text)
-                target.writestr(member, text, zipfile.ZIP_DEFLATED if engine else zipfile.ZIP_STORED, 5)
+                packed.append(packer.submit(target.writestr, member, text, method, 5))
+            for part in packed:
+                part.result()
             target.comment = _seal(target)
         return stored.getvalue()
 

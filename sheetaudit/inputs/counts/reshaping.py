@@ -1,6 +1,7 @@
 """Tables of counts that are not yet one row a group."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -78,8 +79,9 @@ def captions(table: Table) -> list[str]:
 
 
 def is_numeric(table: Table, column: int) -> bool:
-    sampled = table.sampled(column)
-    return sum(looks_numeric(value) and not _is_written_date(value) for value in sampled) * 2 >= len(sampled) > 0
+    sampled = Counter(table.sampled(column))
+    numbers = sum(rows for value, rows in sampled.items() if looks_numeric(value) and not _is_written_date(value))
+    return numbers * 2 >= sampled.total() > 0
 
 
 def _is_written_date(value: str) -> bool:
