@@ -52,7 +52,9 @@ def _spelled_out(pattern: str) -> set[str]:
     found = re.search(r"\(\?:([^()]*)\)(\??)|(\w)(\?)", pattern)
     if not found:
         return {pattern.replace(" ", "").replace(".*", ANY_ENDING)}
-    choices = (found[1] or found[3]).split("|") + [""] * bool(found[2] or found[4])
+    choices = (found[1] or found[3]).split("|")
+    if found[2] or found[4]:
+        choices.append("")
     return {word for each in choices for word in _spelled_out(pattern[: found.start()] + each + pattern[found.end() :])}
 
 

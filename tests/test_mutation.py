@@ -110,8 +110,12 @@ def mutations(build):
 
 def is_caught(build, planted):
     """Only the claims on these cells are run, and no other cell follows them, which is the hardest case."""
-    value, claims = build.engine.value, [claim for cell in planted for claim in build.claims.get(cell, [])]
-    with patch.object(build.engine, "value", lambda *cell: planted[cell] if cell in planted else value(*cell)):
+    column, claims = build.engine.column, [claim for cell in planted for claim in build.claims.get(cell, [])]
+
+    def with_planted(area):
+        return [planted.get((area.sheet, row, area.left), value) for row, value in enumerate(column(area), area.top)]
+
+    with patch.object(build.engine, "column", with_planted):
         return any(build.comparison.mismatches(claims))
 
 

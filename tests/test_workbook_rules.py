@@ -46,7 +46,7 @@ def test_the_committed_workbook_is_what_the_code_builds(path, tmp_path):
 
 
 def test_every_formula_has_a_stored_value_that_libreoffice_confirms(path, libreoffice):
-    assert len(re.findall(r'(?: t="str"><f>[^<]*</f><v>|</f><v>[-\d])', everything_in(path))) == len(
+    assert len(re.findall(r'(?: t="str"><f[^<]*(?:</f>)?<v>|(?:</f>|si="\d+"/>)<v>[-\d])', everything_in(path))) == len(
         formula_cells(path)
     )
     assert not [where for where, value in formula_values(path).items() if str(value).startswith("#")]

@@ -115,10 +115,10 @@ class Process:
         return {END_TO_END: self.offer == len(self.stages) - 1, TO_OFFER: self.offer > 1}.get(step.key, True)
 
     def echo_code(self, step: Step) -> int:
-        """Equal for steps that judge the same thing, and 0 for the one that spans the others."""
+        """A number for each step, and 0 for the one that spans the others."""
         if step in self.stage_steps:
             return self.stage_steps.index(step) + 1
-        return 0 if step.key == TO_OFFER else -1
+        return {TO_OFFER: 0, "cutoff": -2}.get(step.key, -1)
 
     def step(self, key: str) -> Step:
         return next(step for step in self.steps_and_to_offer if step.key == key)

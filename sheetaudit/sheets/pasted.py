@@ -17,7 +17,8 @@ PRIVACY = (
     "the Four-fifths sheet, or run sheetaudit build on this file, which gives a workbook of counts alone."
 )
 _PASTING = (
-    f"Copy the export with its header row, and paste it into cell A1 of the Paste sheet: one row a person, up to "
+    "Copy the export from its header row down, without any title rows, and paste it into cell A1 of the Paste "
+    "sheet: one row a person, up to "
     f"{pasted.ROWS:,} rows and {pasted.COLUMNS} columns. Before a new paste, select all of that sheet and press "
     "Delete, or old rows may stay under the new ones and be counted."
 )

@@ -303,7 +303,8 @@ def _pick_check(side: str) -> str:
     pick = f"{{{side}_pick}}"
     return (
         f'IF({{header_count}}=0,"",IF({pick}="","On Start, pick the {side} column.",IF({{{side}_matches}}=0,'
-        f'"No pasted header is called "&{pick}&". On Start, pick the {side} column again.",IF({{{side}_matches}}>1,'
+        f'"No pasted header is called "&{pick}&". On Start, pick the {side} column again. The headers must be in '
+        f'row 1 of Paste.",IF({{{side}_matches}}>1,'
         f'"More than one pasted column is called "&{pick}&". On Paste, rename all but one.",""))))'
     )
 

@@ -178,14 +178,14 @@ def unrecorded(study: Study) -> Finding:
         Field("unrecorded_share", "Share not recorded", "{base}/{in_all}", "percent", guard="ISNUMBER({share})"),
         Field(
             "differs",
-            "They fared very differently",
+            "They fared differently",
             yes_if(f"AND(MIN({{share}},{{rest_share}})<{{threshold}}*MAX({{share}},{{rest_share}}),{_is_clear()})"),
             "word",
             guard="ISNUMBER({share})",
         ),
     ]
     fared: Wording = [
-        " They fared very differently: ",
+        " They fared differently: ",
         _ONE,
         " had the favorable outcome, against ",
         _REST,

@@ -25,7 +25,7 @@ def _where(study: Study, prefix: str) -> Wording:
     """Such as: at Screened, in Operatives"""
     step = when(
         f"{prefix}step_code",
-        {0: f", {{{prefix}step_name}}", -1: f", by score ({{{prefix}step_name}})"},
+        {0: f", {{{prefix}step_name}}", -1: f", by score ({{{prefix}step_name}})", -2: ", at the cutoff"},
         f", in reaching {{{prefix}step_name}}",
     )
     job = if_any(f"{prefix}stratum", f" in {{job_name}} {{{prefix}stratum}}")
@@ -88,6 +88,10 @@ def _has_unused_jobs(study: Study) -> bool:
     return any(topic is Topic.TOGETHER for topic, _ in study.source.notes)
 
 
+def _has_many_groups(study: Study) -> bool:
+    return any(len(attribute.groups) + study.decisions.spare > 2 for attribute in study.counts.attributes)
+
+
 def flags_in_words(study: Study) -> Wording:
     where = (
         "the sheets for each attribute"
@@ -103,6 +107,7 @@ def flags_in_words(study: Study) -> Wording:
             {0: "no flag."},
             [counted("flags", "flag", "flags"), f", listed in {where}. Small groups often raise one by chance."],
         ),
+        " A finding may compare a group with the largest one instead." if _has_many_groups(study) else "",
         kept if study.counts.process.adverse else "",
     ]
     return when("problems", {0: when("compared", {0: ""}, flags)})
