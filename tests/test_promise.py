@@ -173,7 +173,7 @@ def test_the_blank_local_law_144_workbook_filled_in_gives_a_fresh_build(audit, b
 @pytest.mark.parametrize("name", BLANKS)
 def test_a_blank_workbook_is_calm(blank, name):
     shown = "\n".join(text_of(sheet) for sheet in values(blank(name)) if sheet.title != "Formulas")
-    assert ("Nothing is pasted yet" if BLANKS[name].paste_words else "Type names and counts") in shown
+    assert ("Nothing is pasted yet" if BLANKS[name].paste_words else "Nothing is typed yet") in shown
     assert not any(word in shown for word in ("Problem.", "check counts", "#DIV", "\nundefined", "\nOK\n1"))
 
 

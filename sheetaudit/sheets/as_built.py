@@ -16,7 +16,7 @@ _LANDMARKS = ("problems", "first_problem", "overall_check", "edits")
 
 
 def place(plan: Plan, sheet: Sheet) -> None:
-    about = "The counts as they were read from the source. The first sheet says if any were edited."
+    about = "The counts as they were when this workbook was built. The first sheet says if any were edited."
     if plan.study.paste_words:
         about = "This workbook was built empty."
     plan.title(sheet, "As built", about)

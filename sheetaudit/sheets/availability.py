@@ -109,6 +109,7 @@ def _place_findings(plan: Plan, sheet: Sheet, table: Grid) -> None:
             [series(table, "share"), series(table, "availability")],
             "0.0%",
             horizontal=table.size <= _MOST_LABELED,
+            highest=1 if plan.study.blank else None,
         )
     )
     sheet.line(_HOW_TO_READ)

@@ -65,4 +65,5 @@ def _chart(grid: Grid, bands: int) -> Chart:
         grid.area("band")._replace(height=bands),
         series[:_MOST_SERIES],
         "0%",
+        highest=1,
     )

@@ -68,8 +68,9 @@ def _about(plan: Plan) -> str:
     if not counts.has_jobs:
         return about + "Comparisons with the top group follow below the printed rows."
     about += (
-        "Ratios and tests are like with like, so they can differ from the totals beside them. Each of the largest "
-        f"{JOBS_TESTED} jobs follows."
+        "Ratios and tests are like with like, so they can differ from the totals beside them. Single jobs "
+        "follow, at most the largest "
+        f"{JOBS_TESTED}."
     )
     if len(plan.study.compared_attributes) < len(counts.attributes):
         about += " An intersection whose counts are not split by job is not compared."

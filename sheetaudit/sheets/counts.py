@@ -18,7 +18,10 @@ def place(plan: Plan, sheet: Sheet) -> None:
     study = plan.study
     about = f'Type over the yellow cells and every sheet follows. People with no category go under "{NOT_RECORDED}".'
     if plan.open_stages:
-        about += " Rename the stages, and clear the last names if you have fewer. Leave empty the rows you do not need."
+        about += (
+            " Rename the stages, and clear the names of any at the end that you do not need. Leave empty the rows "
+            "you do not need."
+        )
     elif len(study.counts.blocks) > 1 and not study.counts.separate:
         about += " The blocks describe the same people, so change them together."
     plan.title(sheet, "Counts", about)

@@ -106,7 +106,7 @@ def _place_settings(plan: Plan, sheet: Sheet) -> None:
         sheet.row += 1
         if item.name in book.names.cells:
             sheet.place((row, 1), Field("", "", f"{{{item.name}}}", f"{item.style} row", result=item.name))
-            meaning += " It is set on Four-fifths." if plan.study.paste_words else " It is set on the first sheet."
+            meaning += " It stands on Four-fifths." if plan.study.paste_words else " It stands on the first sheet."
         else:
             value = float(getattr(plan.study.decisions, item.name))
             sheet.place((row, 1), item.but(style=f"{item.style} {'row' if book.bare else 'input'}"), book.names, value)

@@ -234,6 +234,7 @@ class _OneAttribute:
             [*series[:_MOST_SERIES], Series(cells("line").cell(-1), cells("line"), "line")],
             "0.00",
             lines=True,
+            highest=1.6,
         )
 
     def place_lowest(self) -> Grid:

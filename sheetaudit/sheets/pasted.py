@@ -135,7 +135,7 @@ def _place_pairs(plan: Plan) -> None:
 
 def _place_words(plan: Plan, words: pasted.Words) -> None:
     sheet, links = (
-        plan.add_workings("Words", "The words that are known unasked, by their letters."),
+        plan.add_workings("Words", "The words whose meaning need not be picked."),
         plan.book.names.links,
     )
     for side, label, listed in (

@@ -38,7 +38,12 @@ def _not_in_the_picture(study: Study) -> str:
     hidden = ["in one job (see Jobs)"] if study.counts.has_jobs else []
     if len(study.compared_attributes) > len(study.counts.singles):
         hidden.append("for one intersection (see Comparisons)")
-    return f" A gap {' or '.join(hidden)} looks smaller here." if hidden else ""
+    alike = (
+        " Each is taken within each job and then combined, so it can differ from the totals."
+        if study.counts.has_jobs
+        else ""
+    )
+    return f"{alike} A gap {' or '.join(hidden)} looks smaller here." if hidden else ""
 
 
 def _place_head(plan: Plan, sheet: Sheet) -> None:

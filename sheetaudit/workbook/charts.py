@@ -61,7 +61,13 @@ def _with_series(workbook: Any, chart: Chart) -> Any:
 
 def _dress(drawn: Any, chart: Chart) -> None:
     grid = {"visible": True, "line": {"color": styles.PALE}}
-    values = {"min": 0, "num_font": _FONT, "num_format": chart.number_format, "major_gridlines": grid}
+    values = {
+        "min": 0,
+        "max": chart.highest,
+        "num_font": _FONT,
+        "num_format": chart.number_format,
+        "major_gridlines": grid,
+    }
     values |= {"line": {"none": True}, "visible": not chart.horizontal}
     categories = {"num_font": _FONT, "line": {"color": styles.RULE}, "reverse": chart.horizontal}
     drawn.set_x_axis(values if chart.horizontal else categories)

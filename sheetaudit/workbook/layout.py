@@ -39,6 +39,7 @@ class Chart:
     number_format: str
     horizontal: bool = False
     overlapping: bool = False
+    highest: float | None = None  # of the axis, where one tiny group could flatten the rest
     lines: bool = False  # instead of bars
 
 

@@ -223,9 +223,9 @@ VERDICT = when(
 _FOUND = "{group}: {selected:whole} of {total_selected:whole} people ({share:percent}), "
 _AGAINST = f"{_FOUND}where an availability of {{availability:setting}} would suggest about {{expected:tenths}}."
 _NOT_CHANCE = [
-    " Chance is a poor explanation",
+    " Chance is a poor explanation (p {p_value:p})",
     when("tests", {1: ""}, ", even allowing for all {tests:whole} groups tested"),
-    " (p {p_value:p}).",
+    ".",
 ]
 FINDINGS = (
     Finding(model.STRONG_SHORTFALLS, f'{{reading}}="{Standing.FAR_FEWER}"', "{z}", [_AGAINST, _NOT_CHANCE]),

@@ -285,7 +285,9 @@ def overall(blank: bool, takes_rows: bool) -> Field:
     """It speaks of the inputs alone, and must not read like a finding."""
     possible = "Input check: the counts hold no contradiction"
     unedited = (
-        "Type names and counts in the yellow cells." if blank else f"{possible}, and are as read from the source."
+        "Nothing is typed yet. Names and counts go in the yellow cells of the table of counts."
+        if blank
+        else f"{possible}, and are as read from the source."
     )
     edited = f"{possible}." if blank else f"{possible}, but were edited after they were read from the source."
     if takes_rows:

@@ -147,7 +147,9 @@ HEADLINE = (
 SPREAD = tuple(item for item in HEADLINE if not item.name.startswith("lowest_"))
 # What stands beside a headline figure, by its name.
 BESIDE: dict[str, Wording] = {
-    "disparate_impact_ratio": if_number("disparate_impact_ratio", "{least_group} against {most_group}"),
+    "disparate_impact_ratio": if_number(
+        "disparate_impact_ratio", when("disparate_impact_ratio", {1: ""}, "{least_group} against {most_group}")
+    ),
     "groups_flagged": if_any("flagged_aside", "Flagged but set aside: {flagged_aside}"),
     "lowest_extra_needed": if_number(
         "lowest_extra_needed", when("lowest_extra_needed", {0: ""}, "This sizes the gap. It is not a hiring target.")

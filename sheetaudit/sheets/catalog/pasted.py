@@ -75,7 +75,8 @@ ROW_COLUMNS = workings(
         "Group and outcome of the same row on Paste",
         f'IF(COUNTA({_TELLING})=0,"",{_replaced(_BOTH, _NO_PATTERNS)})',
         "piece",
-        "The two picked cells of a pasted row, with ~, * and ? spelled so that they are no patterns. A row is empty if "
+        "The two picked cells of a pasted row, with ~, * and ? spelled so that they match only themselves. A row "
+        "is empty if "
         "they and its first cell are.",
         guard="{ready}=1",
         width=44,

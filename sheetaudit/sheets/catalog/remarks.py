@@ -117,7 +117,7 @@ def mix(study: Study, step: Step) -> Finding:
         f" {{rest}} {process.people}: a ratio of {{plain_ratio:ratio}}. ",
         if_number(
             "within",
-            ["Within each {strata_name} it is {within:ratio}, ", ending],
+            ["Compared within each {strata_name} and then combined, it is {within:ratio}, ", ending],
             "Too few of both are in the same {strata_name} to tell that from the mix of jobs.",
         ),
     ]

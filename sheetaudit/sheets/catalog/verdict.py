@@ -54,8 +54,8 @@ def in_words(study: Study) -> Wording:
     calm = [
         "No gap has strong evidence. Of ",
         counted("compared", "comparison", "comparisons"),
-        when("weaker", {0: ", none has", 1: ", 1 has"}, ", {weaker:whole} have"),
-        " weaker evidence, where chance alone would give about {by_chance:tenths} such results",
+        when("weaker", {0: ", none shows even", 1: ", 1 shows"}, ", {weaker:whole} show"),
+        " weak evidence (chance alone would give about {by_chance:tenths})",
         if_number(
             "doubt_ratio_low",
             [_doubt(study), who(study, "doubt_group"), " against ", who(study, "doubt_other"), _where(study, "doubt_")],
@@ -179,7 +179,7 @@ def gaps_in_words(study: Study) -> list[Finding]:
         for name, formula, style in figures
     ]
     pairs = when("all_pairs", {1: ""}, ", even allowing for all {all_pairs:whole} pairs of groups")
-    strong = [_size(study), " Chance is a poor explanation", pairs, " (p {p_value:p})."]
+    strong = [_size(study), " Chance is a poor explanation (p {p_value:p})", pairs, "."]
     weaker = [
         _size(study),
         " Unconfirmed: unusual by itself (p {p_value:p}), but not among {all_pairs:whole} pairs of groups.",
