@@ -175,3 +175,78 @@ def test_chance_sums_in_small_tables_are_seldom_asked_about(labels):
 def test_scores_that_add_up_are_not_counts(audit, header, yes, no):
     rows = [f"{'Male' if n % 2 else 'Female'},{40 + n},{n},{40 + 2 * n},{yes if n < 10 else no}" for n in range(40)]
     assert steps(audit(lines(";".join([f"Gender,{header}", *rows])), count="none")) == [(20, 5)]
+
+
+AAP = "Job Group,Total Applicants,Female Applicants,Minority Applicants,Total Hires,Female Hires,Minority Hires"
+
+
+def by_group(audit):
+    return [(each["group"], each["applicants"], each["selected"]) for each in audit.to_dict()["impact"]]
+
+
+@pytest.mark.parametrize("total", ["", ";Total,600,300,150,90,30,15"])
+def test_overlapping_groups_are_each_compared_with_everyone_else(audit, total):
+    result = audit(lines(f"{AAP};A,300,150,80,50,15,8;B,300,150,70,40,15,7{total}"))
+    assert sorted(by_group(result)) == [
+        ("Everyone else", 300, 60),
+        ("Everyone else", 450, 75),
+        ("Female", 300, 30),
+        ("Minority", 150, 15),
+    ]
+
+
+def test_one_group_beside_totals_is_compared_with_everyone_else(audit):
+    result = audit(lines("Job,Applicants,Female Applicants,Hires,Female Hires;A,600,300,90,30"))
+    assert steps(result, "Everyone else") == [(300, 60)]
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("Job,Female Applicants,Minority Applicants,Female Hires,Minority Hires;A,150,80,15,8", "Total Applicants"),
+        (
+            "Total Applicants,White Applicants,Black Applicants,Total Hires,White Hires,Black Hires;90,40,30,9,4,3",
+            "2 fewer",
+        ),
+        (
+            "Total Applicants,Male Applicants,Female Applicants,Total Hires,Male Hires,Female Hires;60,40,30,7,4,3",
+            "10 more",
+        ),
+        ("Group,Applicants,Hires;Female,300,30;Minority,150,15", "same people"),
+        ("Gender,Applicants,Hires;Female,45,30;Male,55,70", "percentages"),
+        ("Gender,Hired,Rejected;Female,30,52;Male,70,48", "percentages"),
+        ("Gender,Applicants,Hires;Female,0.45,0.3;Male,0.55,0.7", "whole"),
+    ],
+)
+def test_numbers_that_cannot_be_compared_are_refused(refusal, text, advice):
+    assert advice in refusal(lines(text))
+
+
+def test_counts_that_add_up_to_100_can_be_vouched_for(readings):
+    assert readings("Gender,Hired,Rejected;Female,30,52;Male,70,48") == [[(118, 70)]]
+
+
+def test_rehires_are_asked_about(readings):
+    assert readings("Gender,Applicants,Hires,Rehires;Female,300,20,10;Male,300,20,40") == [[(300, 60)], [(300, 20)]]
+
+
+def test_year_to_date_rows_are_not_added_up_unasked(readings):
+    text = "Month,Gender,Applicants YTD,Hires YTD;Jan 2026,Female,100,10;Jan 2026,Male,100,20;Feb 2026,Female,300,30;"
+    found = readings(text + "Feb 2026,Male,300,60", stages="Applicants YTD,Hires YTD")
+    assert found == [[(300, 60)], [(400, 80)]]
+
+
+def test_rows_that_pile_up_are_asked_about(readings):
+    rows = (f"2026-0{n},{sex},{90 * n},{hires * n}" for n in range(1, 5) for sex, hires in (("Female", 5), ("Male", 9)))
+    assert readings(";".join(["Month,Gender,Applicants,Hires", *rows])) == [[(360, 36)], [(900, 90)]]
+
+
+def test_a_compact_pivot_has_its_subtotals_left_out(readings):
+    text = "Row Labels,Count of Candidate ID,Sum of Hired;Ops,300,50;Female,100,10;Male,200,40;IT,300,40;Female,200,20;"
+    assert readings(text + "Male,100,20;Grand Total,600,90", group="Row Labels") == [[(300, 60)]]
+
+
+def test_a_count_beside_statuses_leads_to_no_question_twice(source):
+    text = "Gender,Status,Count;Female,Applied,300;Female,Hired,30;Male,Applied,300;Male,Hired,60"
+    asked = [question.text for question in questions(source(lines(text)))]
+    assert len(asked) == len(set(asked)) == 2

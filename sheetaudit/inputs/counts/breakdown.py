@@ -252,6 +252,22 @@ def refuse_counts_beside_an_outcome(table: Table, found: Candidates, decisions: 
         )
 
 
+def ask_about_count_beside_statuses(table: Table, found: Candidates, decisions: Decisions) -> None:
+    """With one row for each group and status, the column Count is hardly about single people."""
+    sorting = table.of_kind(Header.STATUS, Header.STAGE)
+    if decisions.count or not sorting or len(found.every) != 1 or table.where(headers.names_people):
+        return
+    if (
+        is_bare_total(table, found.every[0])
+        and table.where(headers.attribute_kind)
+        and _is_crosstab(table, found.every)
+    ):
+        title = table.title(found.every[0])
+        text = f"The column {quoted(title)} may say how many people each row stands for. If not, add --count none."
+        answers = [Answer(f"Each row stands for {title} people", {"count": title})]
+        raise asking(Question(Ask.COUNT, title, text, answers, {"rows": len(table.sample)}))
+
+
 def marks_each_row(table: Table) -> bool:
     """Hired with Yes and No in it is about people, so the numbers beside it are their scores and not counts."""
     marked = table.where(lambda title: headers.is_favorable(title) or headers.is_adverse(title))

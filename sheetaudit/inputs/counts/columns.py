@@ -1,5 +1,6 @@
 """What the numbers in a column could be counts of."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple, dataclass, field
 from functools import lru_cache
@@ -58,6 +59,10 @@ def _kind_of(title: str, found: Candidates) -> list[int] | None:
     if headers.stage_rank(title):
         return found.later
     if headers.stage_rank(title) == headers.APPLIED or reports.is_total(title):
+        return found.bases
+    if re.fullmatch(
+        r"(?:distinct )?count of (?:candidate|applicant|application)s?(?: id| name| number)?", words(title)
+    ):
         return found.bases
     if headers.is_adverse(title):
         return found.adverse
@@ -142,10 +147,11 @@ def has_one_row_a_group(table: Table) -> bool:
     """A list of people repeats its groups, or has a column of their names or outcomes."""
     named = [at for at in table.where(bool) if not is_numeric(table, at) or headers.attribute_kind(table.header[at])]
     named += table.of_kind(Header.PERIOD, Header.STRATUM)
+    periods = table.of_kind(Header.PERIOD)
     is_of_people = table.where(headers.names_people) or any(
         all(statuses.verdict(value) in statuses.MARKS + statuses.WORDS for value in table.sampled(at))
         for at in named
-        if table.sampled(at) and not headers.attribute_kind(table.header[at])
+        if table.sampled(at) and not headers.attribute_kind(table.header[at]) and at not in periods
     )
     rows = [(line.part, *map(line.cell, named)) for line in table.sample]
     return not is_of_people and len(set(rows)) == len(rows) and (len(rows) < 30 or len(named) > 1)

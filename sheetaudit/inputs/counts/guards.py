@@ -38,7 +38,7 @@ def questions(section: str, keys: Sequence[Key], rows: Sequence[CountRow], decis
     for at, key in enumerate(keys):
         if key.is_ignored:
             continue
-        by_label = _by_label(rows, at)
+        by_label = rows_by_label(rows, at)
         sums = {label: sum_of(found) for label, found in by_label.items()}
         title = section if section and names == [at] else key.title
         asked += totals_in_disguise(title, sums, decisions, key.is_group, key.title)
@@ -65,7 +65,7 @@ def _parts_of_other_rows(
             yield Question(Ask.TOTAL, title, text, answers, {label: counts[0]})
 
 
-def _by_label(rows: Sequence[CountRow], at: int) -> dict[str, list[CountRow]]:
+def rows_by_label(rows: Sequence[CountRow], at: int) -> dict[str, list[CountRow]]:
     spelled: dict[str, str] = {}
     by_label: dict[str, list[CountRow]] = {}
     for row in rows:

@@ -7,6 +7,7 @@ from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.counts.breakdown import (
     COLUMNS,
     are_opposites,
+    ask_about_count_beside_statuses,
     is_furthest_in_columns,
     marks_each_row,
     refuse_counts_beside_an_outcome,
@@ -164,6 +165,7 @@ def _recognized(table: Table, decisions: Decisions) -> Layout | None:
     if decisions.selected and decisions.adverse and (layout := _from_named_sides(table, decisions)):
         return layout
     refuse_counts_beside_an_outcome(table, found, decisions)
+    ask_about_count_beside_statuses(table, found, decisions)
     is_named = decisions.outcome or decisions.selected or decisions.adverse
     if not is_named and marks_each_row(table):
         return None

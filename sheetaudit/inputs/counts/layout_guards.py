@@ -37,6 +37,9 @@ from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 from sheetaudit.model.text import words
 
+_CHOSEN = (
+    r"hire[sd]?\b|\b(?:select|transfer|conver[st]|promot|appoint|place[dm]|recall|reinstat|reemploy|returne|boomerang)"
+)
 _PERIOD = r"\b(?:(?:fy ?)?20\d\d|fy ?\d\d|q[1-4]|h[12])\b"
 
 
@@ -251,6 +254,34 @@ def insist_on_one_reading(table: Table, found: Candidates, columns: list[int]) -
         text = f"Each of {listed(titles)} could be the outcome."
         raise asking(Question(Ask.DECISION, titles[0], text, answers, sums_of(table, found.adverse)))
     _ask_about_unfamiliar_stages(table, found, columns)
+    _ask_about_others_chosen(table, found, columns)
+
+
+def _ask_about_others_chosen(table: Table, found: Candidates, columns: list[int]) -> None:
+    """Rehires beside Hires may be some of them, or more people who got the job."""
+    others = [
+        at
+        for at in found.unfamiliar
+        if _names_people_chosen(table.header[at]) and sums_of(table, [at])[table.title(at)]
+    ]
+    others = [at for at in others if is_within(table, at, columns[0])]
+    if not others or not found.later:
+        return
+    last, titles = table.title(columns[-1]), titles_of(table, others)
+    answers = [
+        Answer(f"They were chosen too, and are not under {last}", {"selected": (last, *titles)}),
+        Answer(f"They are already under {last}, or are not among these applicants", {"ignore": titles}),
+    ]
+    text = f"{listed(titles)} may count more people who were chosen, besides those under {quoted(last)}."
+    raise asking(Question(Ask.DECISION, titles[0], text, answers, sums_of(table, [columns[-1], *others])))
+
+
+def _names_people_chosen(title: str) -> bool:
+    text = words(title)
+    is_planned = re.search(
+        r"\b(?:expected|needed|target|goal|planned|shortfall|extra|days|time|cost|per|to|not|non)\b", text
+    )
+    return re.search(_CHOSEN, text) is not None and not is_planned and not headers.mentions_loss(title)
 
 
 def _ask_about_unfamiliar_stages(table: Table, found: Candidates, columns: list[int]) -> None:

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from sheetaudit.inputs.counts import overlap
 from sheetaudit.inputs.files.table import Line, Table
+from sheetaudit.inputs.reading.label_guards import attributes_named
 from sheetaudit.inputs.vocabulary import groups, headers, reports, statuses
 from sheetaudit.inputs.vocabulary.dates import looks_like_date
 from sheetaudit.inputs.vocabulary.headers import Header
@@ -130,17 +132,28 @@ def _group_and_count(title: str) -> tuple[str, str] | None:
 
 def _with_groups_from_headers(table: Table) -> Table | None:
     """Applications Female, Hires Female and so on, as a row for each group."""
-    if table.where(headers.attribute_kind) or not any(groups.kinds_named(title) for title in table.header):
+    if table.where(headers.attribute_kind) or not any(map(attributes_named, table.header)):
         return None
     numeric = [at for at in table.where(bool) if is_numeric(table, at)]
     columns = _columns_by_group(table, numeric)
     counts = list(dict.fromkeys(count for found in columns.values() for count in found))
-    if len(counts) < 2 or sum(len(found) > 1 for found in columns.values()) < 2:
+    totals = overlap.total_columns(table, numeric, counts)
+    if len(counts) < 2 or sum(len(found) > 1 for found in [*columns.values(), totals]) < 2:
         return None
+    families = overlap.families(table, columns, totals)
     sorting = table.of_kind(Header.PERIOD, Header.STRATUM)
     kept = [at for at in range(len(table.header)) if at not in numeric or at in sorting]
-    lines = list(_line_for_each_group(table, kept, columns, counts))
-    return Reshaped(table, [*(table.header[at] for at in kept), "Group", *counts], lines)
+    figures = [at for found in columns.values() for at in found.values()]
+    counted = [line for line in table.lines() if any(looks_numeric(line.cell(at)) for at in figures)]
+    is_several = len(families) > 1
+    lines = [
+        line._replace(cells=[*([family.title] if is_several else []), *map(line.cell, kept), *cells])
+        for family in families
+        for line in counted
+        for cells in overlap.rows_of(table, line, family, totals, counts)
+    ]
+    header = [*(["Attribute"] if is_several else []), *(table.header[at] for at in kept), "Group", *counts]
+    return Reshaped(table, header, lines)
 
 
 def _columns_by_group(table: Table, numeric: Sequence[int]) -> dict[str, dict[str, int]]:
@@ -152,13 +165,3 @@ def _columns_by_group(table: Table, numeric: Sequence[int]) -> dict[str, dict[st
             group, count = (spelled.setdefault(fold(name), name) for name in cut)
             columns.setdefault(group, {})[count] = at
     return columns
-
-
-def _line_for_each_group(
-    table: Table, kept: Sequence[int], columns: dict[str, dict[str, int]], counts: Sequence[str]
-) -> Iterator[Line]:
-    for line in table.lines():
-        if any(looks_numeric(line.cell(at)) for found in columns.values() for at in found.values()):
-            for group, found in columns.items():
-                cells = [line.cell(found[count]) if count in found else "" for count in counts]
-                yield line._replace(cells=[*map(line.cell, kept), group, *cells])

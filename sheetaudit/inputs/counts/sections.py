@@ -7,15 +7,15 @@ from itertools import accumulate
 from operator import add
 
 from sheetaudit.errors import listed, quoted
+from sheetaudit.inputs.counts.overlap import TITLES
 from sheetaudit.inputs.counts.totals import CountRow, sum_of
 from sheetaudit.inputs.files.table import filled_forward
+from sheetaudit.inputs.reading.label_guards import attributes_named
 from sheetaudit.inputs.reading.selectors import assignment
 from sheetaudit.inputs.vocabulary import groups, reports
 from sheetaudit.model.counts import CROSS
 from sheetaudit.model.questions import Answer, Ask, Question
 from sheetaudit.model.text import fold, tidy
-
-_TITLES = {"sex": "Sex", "race": "Race/Ethnicity", "age": "Age", "veteran": "Veteran", "disability": "Disability"}
 
 
 def with_sections(rows: list[CountRow], titles: Sequence[str]) -> list[CountRow]:
@@ -59,7 +59,7 @@ def _by_kind_of_name(rows: list[CountRow]) -> list[CountRow]:
         return rows
     kinds = [groups.kinds_named(row.names[0]) for row in rows]
     carried = filled_forward([next(filter(None, kinds)), *kinds])
-    titles = (CROSS.join(title for name, title in _TITLES.items() if name in kind) for kind in carried[1:])
+    titles = (CROSS.join(title for name, title in TITLES.items() if name in kind) for kind in carried[1:])
     return [replace(row, section=title) for row, title in zip(rows, titles, strict=True)]
 
 
@@ -134,6 +134,6 @@ def _runs_of_one_total(by_name: Mapping[str, tuple[float, ...]]) -> list[list[st
 def _runs_of_one_kind(names: Sequence[str]) -> list[list[str]]:
     runs: dict[frozenset[str], list[str]] = {}
     for name in names:
-        if kinds := groups.kinds_named(name):
+        if kinds := attributes_named(name):
             runs.setdefault(kinds, []).append(name)
     return list(runs.values()) if len(runs) > 1 and any(len(kinds) == 1 for kinds in runs) else []

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from sheetaudit.errors import InputError
-from sheetaudit.inputs.counts import guards, sections
+from sheetaudit.inputs.counts import guards, lookalikes, sections
 from sheetaudit.inputs.counts.layout import Layout, layout_of
-from sheetaudit.inputs.counts.reshaping import is_numeric, reshaped
+from sheetaudit.inputs.counts.reshaping import captions, is_numeric, reshaped
 from sheetaudit.inputs.counts.rows import Columns, CountRows, read_rows
 from sheetaudit.inputs.counts.totals import CountRow, wrong_totals
 from sheetaudit.inputs.files.table import Table
@@ -19,6 +19,7 @@ from sheetaudit.inputs.reading.request import Remarks, Request, ignored
 from sheetaudit.inputs.reading.selectors import row_filters
 from sheetaudit.inputs.vocabulary import headers
 from sheetaudit.inputs.vocabulary.headers import Header
+from sheetaudit.inputs.vocabulary.periods import fitting_scales
 from sheetaudit.model import limits
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Question
@@ -180,8 +181,24 @@ def _questions(found: CountsTable, decisions: Decisions) -> Iterator[Question]:
     kept = found.kept
     for section in dict.fromkeys(row.section for row in kept):
         rows = [row for row in kept if row.section == section]
-        yield from guards.questions(section, roles, rows, decisions)
+        yield from list(_lookalikes(found, rows, decisions)) or guards.questions(section, roles, rows, decisions)
     yield from guards.unclear_base(table, found.layout, kept)
+
+
+def _lookalikes(found: CountsTable, rows: Sequence[CountRow], decisions: Decisions) -> Iterator[Question]:
+    table, names = found.table, found.columns.names
+    titles = list(map(table.title, found.columns.counts))
+    if decisions.count is None and not found.layout.confusion:
+        yield from lookalikes.shares(titles, rows)
+    if len(names) == 1 and not found.columns.parts:
+        yield from lookalikes.nested_rows(table.title(names[0]), rows)
+    skipped = ignored(table, decisions)
+    for place, at in enumerate(found.columns.parts, len(names)):
+        title, by_label = table.title(at), guards.rows_by_label(rows, place)
+        is_timed = at == found.timed or headers.is_kind(title, Header.PERIOD, Header.DATE) or fitting_scales(by_label)
+        is_said = any(map(lookalikes.says_running_total, [*titles, title, *captions(table), *by_label]))
+        if at not in skipped and (is_timed or (is_said and not headers.is_kind(title, Header.STRATUM))):
+            yield from filter(None, [lookalikes.running_totals(title, by_label, is_said)])
 
 
 def measures_of(layout: Layout, row: CountRow) -> tuple[int, ...]:

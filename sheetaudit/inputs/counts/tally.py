@@ -40,7 +40,7 @@ def read_counts(source: Table, request: Request) -> Reading:
     _refuse_faulty_rows(found)
     # Which rows are groups must be settled before their names are judged.
     for question in remarks.questions:
-        if question.about is Ask.TABLES:
+        if question.about in (Ask.TABLES, Ask.COUNT):
             raise asking(question)
     _note_reading(found, remarks)
     is_separate = any(row.section for row in found.kept)

@@ -11,6 +11,7 @@ from sheetaudit.model import limits
 from sheetaudit.model.questions import Answer, Ask, Question
 from sheetaudit.model.text import fold, words
 
+EVERYONE_ELSE = "Everyone else"
 _UNKNOWN_CODES = ("u", "9", "99", "999", "-1", "-9", "?", "d")
 _MISSPELLED = 0.8  # difflib's likeness, from which a rare label may be a common one mistyped
 
@@ -34,6 +35,16 @@ class Column(NamedTuple):
     def merged(self, label: str, into: str) -> Answer:
         meaning = "It is a group of its own" if label == into else f"It is {into}"
         return Answer(meaning, {"merge": (f"{self.title}:{label}={into}",)})
+
+
+def is_about_minorities(label: str) -> bool:
+    return re.search(r"\b(?:(?:non)?minorit(?:y|ies)|urm|poc|bipoc|bame|of colou?r)\b", words(label)) is not None
+
+
+def attributes_named(label: str) -> frozenset[str]:
+    """With the umbrella terms of an affirmative-action plan, which name no single group."""
+    umbrellas = {"race": is_about_minorities(label), "disability": words(label) in ("iwd", "iwds", "pwd")}
+    return groups.kinds_named(label) | {kind for kind, is_named in umbrellas.items() if is_named}
 
 
 def questions(column: Column) -> Iterator[Question]:
@@ -81,13 +92,18 @@ def _total(column: Column, label: str) -> Question | None:
 def _stray_code(column: Column, label: str) -> Question | None:
     sexes = [other for other in column.sizes if groups.sex_of(other)]
     if sexes and holds_sexes(column.title, column.sizes):
-        is_stray = not groups.is_a_sex(label)
+        is_stray = not groups.is_a_sex(label) and label != EVERYONE_ELSE
     else:
         is_sex = headers.attribute_kind(column.title) == "sex"
         has_words = groups.kind_of_labels(column.sizes) is not None
         is_stray = fold(label) in _UNKNOWN_CODES and (has_words or (is_sex and len(column.sizes) > 2))
     if not is_stray:
         return None
+    if sexes and attributes_named(label) - {"sex"}:
+        left_out = Answer("They are under their sex too", {"exclude": (assignment(column.title, label),)})
+        text = "is a group of another attribute. To audit it, give it a column or a table of its own"
+        unknown = Answer("They are in no other row, and their sex is not recorded", column.unknown(label).options)
+        return column.ask(label, text, left_out, unknown)
     answers = [column.unknown(label), *(column.merged(label, sex) for sex in sexes), column.merged(label, label)]
     return column.ask(label, "is not a usual category", *answers)
 
