@@ -72,7 +72,11 @@ def application_date(table: Table, dated: Collection[int], is_log: bool) -> int:
     """A later date, such as that of hiring, would sort people by their outcome."""
     found = [at for at in dated if is_log or re.fullmatch(_OF_APPLYING, words(table.header[at]))]
     if len(found) != 1:
-        raise InputError(f"--period needs --date, to say which column has the application date. {table.columns_text()}")
+        where = "to each file a column with its period" if len(table.parts) > 1 else "a column of periods"
+        raise InputError(
+            "--period needs --date, to say which column has the application date. If none has, add "
+            f"{where}, such as 2026 Q1, and name that column with --period. {table.columns_text()}"
+        )
     return found[0]
 
 
