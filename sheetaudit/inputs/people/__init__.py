@@ -11,7 +11,7 @@ from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.people import decision
 from sheetaudit.inputs.people.applications import Applications
 from sheetaudit.inputs.people.coding import Coding
-from sheetaudit.inputs.people.guards import ids, reading, sizes, weights
+from sheetaudit.inputs.people.guards import ids, reading, scores, sizes, weights
 from sheetaudit.inputs.people.joined import JoinedTable
 from sheetaudit.inputs.people.plan import Plan, survey, with_named_columns
 from sheetaudit.inputs.people.roles import roles_of
@@ -73,6 +73,8 @@ class People:
         ids.ask_about_repeats(coding, given.decisions)
         applications = Applications(coding)
         remarks.questions += reading.questions(applications, is_inferred=bool(inferred))
+        if roles.score is not None:
+            remarks.questions += scores.questions(coding, roles.score)
         if remarks.questions:
             return Reading(remarks.recognized, remarks.questions)
         return Reading(remarks.recognized, tallies=tally(applications, given))

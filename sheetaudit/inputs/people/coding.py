@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 from sheetaudit.errors import listed, quoted
@@ -12,6 +13,7 @@ from sheetaudit.inputs.people.plan import likely_jobs
 from sheetaudit.inputs.people.progression import Progression
 from sheetaudit.inputs.people.roles import Roles, means_waiting
 from sheetaudit.inputs.people.scan import Scan
+from sheetaudit.inputs.people.scores import as_sql, named_scores
 from sheetaudit.inputs.reading import cohort, periods, privacy
 from sheetaudit.inputs.reading.attributes import Attributes
 from sheetaudit.inputs.reading.grouping import Grouping
@@ -19,6 +21,7 @@ from sheetaudit.inputs.reading.labels import strata_names
 from sheetaudit.inputs.reading.request import Remarks, Request
 from sheetaudit.inputs.reading.selectors import BLANK, Selector, insist_on_matches, matching
 from sheetaudit.inputs.vocabulary import headers, numbers, statuses
+from sheetaudit.inputs.vocabulary.groups import is_not_recorded
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.statuses import Verdict
 from sheetaudit.model import limits
@@ -26,6 +29,8 @@ from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.model.questions import Answer, Ask, Question
 from sheetaudit.model.study import Topic
 from sheetaudit.model.text import fold, words
+
+_MOST_WORDS = 100  # among scores
 
 
 class Coding:
@@ -39,6 +44,7 @@ class Coding:
         self.has_blank_strata = False
         self.timeline: periods.Timeline | None = None
         self.required: dict[str, int] = {}  # columns that some row of an application must pass, and the filter of each
+        self.score_merges = self._score_merges()
         self.filters = list(map(self._applied, roles.filters))
         self.dropped = self._first_filter_that_drops()
         self.kept = f"{self.dropped} IS NULL" if self.filters else "true"
@@ -125,7 +131,9 @@ class Coding:
         seen = {column: self.people(column) for column in groups.used}
         sizes.refuse_groups(self.table, groups, seen, self.decisions)
         others = {} if stage is None else {self.table.title(stage): self.people(stage)}
-        grouping = Grouping(self.table, groups, seen, self.request, self.remarks, self.scan.refuse, True, others)
+        merges = tuple(item for item in self.decisions.merge if item not in self.score_merges)
+        request = replace(self.request, decisions=replace(self.decisions, merge=merges))
+        grouping = Grouping(self.table, groups, seen, request, self.remarks, self.scan.refuse, True, others)
         labels = [sorted(set(meaning.values()) - {NOT_RECORDED}) for meaning in grouping.meanings]
         for number, (column, meaning) in enumerate(zip(groups.used, grouping.meanings, strict=True)):
             self.columns[f"label{number}"] = _by_position(column, meaning, labels[number])
@@ -200,13 +208,43 @@ class Coding:
             f"Qualified, under {title}: {listed(shown) or 'no value'}. A blank is not known, and in no error rate.",
         )
 
+    def _score_merges(self) -> list[str]:
+        """--merge Score:0=0 says that 0 is a real score."""
+        if self.roles.score is None:
+            return []
+        title, found = self.table.title(self.roles.score), []
+        for item in self.decisions.merge:
+            old, _, new = item.rpartition("=")
+            if new.strip() in named_scores(title, [old]):
+                found.append(item)
+        return found
+
     def _code_scores(self, column: int) -> None:
-        self.columns["score"] = "score"
-        for value in self.scan.first("bad_score", f"bad_score IS NOT NULL AND {self.kept}") or ():
-            option = quoted(f"{self.table.title(column)}={value[:40]}")
-            raise self.scan.refuse(
-                column, value, f"is not a number. Correct it, leave it blank, or add --exclude {option}"
+        title = self.table.title(column)
+        named = named_scores(title, self.decisions.not_recorded)
+        codes = [as_sql(number) for number in named.values() if number is not None]
+        is_score = " AND ".join(["isfinite(score)", *(f"score <> {code}" for code in codes)])
+        self.columns["score"] = f"CASE WHEN {is_score} THEN score END" if named else "score"
+        if named:
+            self.remarks.note(Topic.SCORES, f"Counted as no score, under {title}: {listed(named)}.")
+        query = f"SELECT bad_score, sum(n) FROM kinds WHERE bad_score IS NOT NULL AND {self.kept} GROUP BY 1"
+        found = self.scan.database.rows(f"{query} ORDER BY 2 DESC, 1 LIMIT {len(named) + _MOST_WORDS}")
+        unscored = set(map(fold, named))
+        if texts := {text: rows for text, rows in found if fold(text) not in unscored}:
+            raise self.scan.refuse(column, next(iter(texts)), f"is not a number. {self._advice_on(title, texts)}")
+
+    def _advice_on(self, title: str, texts: Mapping[str, int]) -> str:
+        """Leaving out a grade would leave out those who did well, or badly."""
+        grades = {text: rows for text, rows in texts.items() if text.strip()[:1].isalpha()}
+        grades = {text: rows for text, rows in grades.items() if not is_not_recorded(text)}
+        ((numeric,),) = self.scan.database.rows(f"SELECT count(*) FROM raw WHERE isfinite(score) AND {self.kept}")
+        if sum(grades.values()) > numeric and (len(grades) > 1 or not numeric):
+            return (
+                f"If the column holds grades or results, give --outcome {quoted(title)} in place of --score and "
+                "--cutoff. Name each value that passes with --selected, and each that does not with --adverse"
             )
+        item = quoted(f"{title}:{next(iter(texts)).strip()}")
+        return f"Correct it or, if it means that there is no score, leave it blank or add --not-recorded {item}"
 
 
 def _is_among(column: int, values: frozenset[str] | set[str]) -> str:

@@ -14,7 +14,7 @@ _FIRST_NUMBERS = 200_000
 
 
 def columns(table: Table, plan: Plan, relation: Relation) -> dict[str, str]:
-    """By name: v<i> for the text of column i, and id, day and score."""
+    """By name: v<i> for the text of column i, and id, day, score and is_percent."""
     reduced = {f"v{at}": relation.text(at) for at in sorted(plan.exact)}
     reduced |= {f"v{at}": _undated(relation.text(at), table.sampled(at)) for at in sorted(plan.undated)}
     if plan.id is not None:
@@ -23,8 +23,10 @@ def columns(table: Table, plan: Plan, relation: Relation) -> dict[str, str]:
         reduced["day"] = _day(relation.text(plan.day), table.sampled(plan.day))
     if plan.score is not None and plan.score in relation.numeric:
         reduced["score"] = f"nullif(c{plan.score}::DOUBLE, 'nan'::DOUBLE)"
+        reduced["is_percent"] = "false"
     elif plan.score is not None:
         reduced["score"] = _score(relation.text(plan.score), _notation(table, plan.score))
+        reduced["is_percent"] = f"contains({relation.text(plan.score)}, '%')"
     if plan.searched:
         texts = ", ".join(map(relation.text, sorted(plan.searched)))
         reduced["has_status"] = has_status(f"concat_ws(chr(10), {texts})")

@@ -1,14 +1,17 @@
 """The median and the bands of people's scores. No figure here is one person's score."""
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from sheetaudit.errors import InputError
 from sheetaudit.inputs.files.database import Database
+from sheetaudit.inputs.reading.selectors import splits
 from sheetaudit.model import limits
 from sheetaudit.model.pass_marks import label_of
+from sheetaudit.model.text import fold
 
 as_text = label_of
 _MOST_EXACT_BANDS = 12
@@ -87,6 +90,20 @@ class Scores:
             first, last = f"Under {as_text(edges[0])}", f"{as_text(edges[-1])} and over"
         between = [f"{as_text(low)} to under {as_text(high)}" for low, high in pairwise(edges)]
         return Bands([first, *between, last], marks_passed(edges))
+
+
+def named_scores(title: str, items: Iterable[str]) -> dict[str, float | None]:
+    """What items such as Score:999 name in this column: each text, and the number that it is, if any."""
+    texts = (text.strip() for item in items for name, text in splits(item, ":") if fold(name) == fold(title))
+    return {text: _number(text) for text in texts}
+
+
+def _number(text: str) -> float | None:
+    try:
+        number = float(text.removesuffix("%"))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
 
 
 def as_sql(score: float | Fraction) -> str:
