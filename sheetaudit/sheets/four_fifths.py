@@ -79,8 +79,10 @@ def _place_table(
     impact_table.place_headline(plan, table, step, threshold, beside=impact_table.KEY_COLUMNS - 1)
     book.names.cells["threshold"] = table.cells["threshold"]
     table.defined["threshold"] = book.names.defined["threshold"]
-    sheet.frozen, sheet.one_page = (table.top, 1), size <= 20
+    sheet.frozen, sheet.one_page = (table.top, 1), size <= 8
     sheet.portrait = sheet.one_page
+    if sheet.portrait and not plan.process.adverse:  # through the reading, or the type would be too small
+        sheet.printed_columns = table.columns["reading"] + 1
 
     sheet.row += 1
     return table
