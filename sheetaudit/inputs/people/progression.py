@@ -14,6 +14,7 @@ from sheetaudit.inputs.reading import privacy
 from sheetaudit.inputs.reading.labels import Labels
 from sheetaudit.inputs.reading.request import WITHHELD, Remarks, Request
 from sheetaudit.inputs.reading.selectors import Selector, insist_on_matches, matching, value_key
+from sheetaudit.inputs.vocabulary import headers
 from sheetaudit.inputs.vocabulary.statuses import Verdict, verdict
 from sheetaudit.model.questions import asking
 from sheetaudit.model.study import Topic
@@ -52,7 +53,9 @@ class Progression:
         self.stages: tuple[str, ...] = ()
         self.outcomes: list[OutcomeColumn] = []
         if roles.stage is not None:
-            self._code_named_stage(roles.stage, labels.renamed(scan.table.title(roles.stage)), deciding(roles.stage))
+            names = labels.renamed(scan.table.title(roles.stage))
+            left_at = self._stages_left_at(roles.stage, names, withdrawn)
+            self._code_named_stage(roles.stage, names, left_at | deciding(roles.stage))
         elif roles.decided:
             self._code_decisions({at: deciding(at) for at in roles.decided}, withdrawn)
 
@@ -71,6 +74,21 @@ class Progression:
             mark == Mark.UNSAID and not withdrew,
             mark == Mark.NO and not withdrew,
         )
+
+    def _stages_left_at(self, column: int, names: Mapping[str, str], withdrawn: Sequence[Selector]) -> dict[str, int]:
+        """Whoever withdrew still passed the steps before, so a stage counts even if everyone in it withdrew."""
+        if not withdrawn:
+            return {}
+        named = {value for each in withdrawn if each.column == column for value in each.matched}
+        is_ordered = bool(self._request.decisions.stages)
+        # What --withdrawn names in this very column may be a status, unless it is a usual stage still to be placed.
+        return {
+            value: rows
+            for value, rows in self._scan.seen(column).items()
+            if value in names
+            and stages.is_a_stage(names[value])
+            and (value not in named or (not is_ordered and headers.stage_rank(names[value]) is not None))
+        }
 
     def _code_named_stage(self, column: int, names: Mapping[str, str], deciding: Mapping[str, int]) -> None:
         title, decisions = self._scan.table.title(column), self._request.decisions

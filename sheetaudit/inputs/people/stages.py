@@ -18,11 +18,15 @@ _NO_STAGE = (Verdict.WITHDRAWN, Verdict.PENDING, Verdict.UNFAVORABLE, Verdict.DE
 _ENDINGS = (Hint.LEFT, Hint.DECLINED_OFFER, Hint.LET_GO, Hint.REJECTED)
 
 
+def is_a_stage(value: str) -> bool:
+    return verdict(value) not in _NO_STAGE and hint(value) not in _ENDINGS and not reports.is_total(value)
+
+
 def stage_names(seen: Mapping[str, int]) -> dict[str, int]:
     spelled: dict[str, str] = {}
     names: dict[str, int] = {}
     for value, rows in seen.items():
-        if verdict(value) not in _NO_STAGE and hint(value) not in _ENDINGS and not reports.is_total(value):
+        if is_a_stage(value):
             name = spelled.setdefault(value_key(value), tidy(value))
             names[name] = names.get(name, 0) + rows
     return names
