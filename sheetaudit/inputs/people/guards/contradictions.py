@@ -38,20 +38,66 @@ class Account(NamedTuple):
 
 class Clash(Enum):
     NO_DECISION = "are counted as turned away, but may have left or still be waiting"
+    LEFT_AFTER_OFFER = "are counted as turned away after their offer, but seem to have declined it or left"
     INELIGIBLE = "are in the base, but may never have been in the running"
     DECLINED = "are counted as turned away, but seem to have had an offer"
     TURNED_AWAY = "are not counted as turned away, but seem to have been"
     SELECTED = "are not counted as selected, but seem to have been"
 
 
-def questions(account: Account, witness: Witness, said: Said) -> Iterator[Question]:
-    clashes: dict[Clash, Counter[str]] = {}
-    for (standing, value), number in said.items():
-        if clash := _clash(account, witness, standing, value):
-            clashes.setdefault(clash, Counter())[value.strip()] += number
+class Kind(NamedTuple):
+    """People who ended alike, and of whom every witness says the same."""
+
+    standing: Standing
+    values: Mapping[int, str]  # by the witness's column
+    people: int
+
+
+class Doubt(NamedTuple):
+    witness: Witness
+    clash: Clash
+    kinds: frozenset[int]  # by position
+    values: Counter[str]
+
+
+def questions(account: Account, witnesses: Sequence[Witness], kinds: Sequence[Kind]) -> Iterator[Question]:
+    """People are asked about once, though several columns say the same of them."""
+    doubts = [doubt for witness in witnesses for doubt in _doubts(account, witness, kinds)]
+    echoes: dict[int, list[Witness]] = {}
+    for at in sorted(range(len(doubts)), key=lambda at: -len(doubts[at].kinds)):
+        wider = next((other for other in echoes if _settles(account, doubts[other], doubts[at])), None)
+        if wider is None:
+            echoes[at] = []
+        else:
+            echoes[wider].append(doubts[at].witness)
+    for at in sorted(echoes):
+        yield _question(account, doubts[at], echoes[at])
+
+
+def _settles(account: Account, wider: Doubt, other: Doubt) -> bool:
+    are_rivals = _is_rival(account, wider) or _is_rival(account, other)
+    return wider.clash is other.clash and other.kinds <= wider.kinds and not are_rivals
+
+
+def _is_rival(account: Account, doubt: Doubt) -> bool:
+    return account.is_inferred and doubt.witness.is_a_decision and doubt.clash in (Clash.TURNED_AWAY, Clash.SELECTED)
+
+
+def _doubts(account: Account, witness: Witness, kinds: Sequence[Kind]) -> Iterator[Doubt]:
+    said = {at: kind.values[witness.column] for at, kind in enumerate(kinds) if witness.column in kind.values}
+    clashes = {at: clash for at in said if (clash := _clash(account, witness, kinds[at].standing, said[at]))}
+    # A way of leaving that only those with an offer have is a declined offer, which is not like other withdrawals.
+    offers = {at for at, stage in enumerate(account.stages) if headers.stage_rank(stage) == headers.OFFERED}
+    before_an_offer = {said[at] for at in clashes if kinds[at].standing.reached not in offers}
+    for at, clash in clashes.items():
+        if clash is Clash.NO_DECISION and witness.hints[said[at]] is Hint.LEFT and said[at] not in before_an_offer:
+            clashes[at] = Clash.LEFT_AFTER_OFFER
     for clash in Clash:
-        if clash in clashes:
-            yield _question(account, witness, clash, clashes[clash])
+        if found := [at for at in clashes if clashes[at] is clash]:
+            values: Counter[str] = Counter()
+            for at in found:
+                values[said[at].strip()] += kinds[at].people
+            yield Doubt(witness, clash, frozenset(found), values)
 
 
 def _clash(account: Account, witness: Witness, standing: Standing, value: str) -> Clash | None:
@@ -106,8 +152,9 @@ def _means_employed(account: Account, witness: Witness, value: str) -> bool:
     return account.is_of_employees and statuses.verdict(value) is Verdict.ACTIVE and not is_of_applications
 
 
-def _question(account: Account, witness: Witness, clash: Clash, values: Counter[str]) -> Question:
-    title = witness.title
+def _question(account: Account, doubt: Doubt, echoes: Sequence[Witness]) -> Question:
+    title, clash, values = doubt.witness.title, doubt.clash, doubt.values
+    others = [witness.title for witness in echoes]
     names = dict.fromkeys(
         A_DATE if statuses.verdict(value) is Verdict.DATE else value for value, _ in values.most_common(_MOST_VALUES)
     )
@@ -118,13 +165,17 @@ def _question(account: Account, witness: Witness, clash: Clash, values: Counter[
         Clash.NO_DECISION: [
             Answer("They had no decision, so leave them out of that step's base", {"withdrawn": items})
         ],
+        Clash.LEFT_AFTER_OFFER: [
+            Answer("They count as having had an offer, and are left out of the next step's base", {"withdrawn": items})
+        ],
         Clash.INELIGIBLE: [left_out],
         Clash.DECLINED: [Answer("An offer is the favorable outcome", {"selected": items}), left_out],
         Clash.TURNED_AWAY: [Answer("They were turned away in the end", {"adverse": items})],
         Clash.SELECTED: [Answer("They were selected in the end", {"selected": items})],
     }[clash]
-    answers.append(Answer(f"{title} does not matter here", {"ignore": (title,)}))
-    is_rival = account.is_inferred and witness.is_a_decision and clash in (Clash.TURNED_AWAY, Clash.SELECTED)
+    subject = f"{' and '.join([title, *others])} {'do' if others else 'does'}"
+    answers.append(Answer(f"{subject} not matter here", {"ignore": (title, *others)}))
+    is_rival = _is_rival(account, doubt)
     if is_rival:
         answers.insert(0, Answer(f"The decision is in {title}", {"outcome": title}))
     text = (
@@ -132,6 +183,8 @@ def _question(account: Account, witness: Witness, clash: Clash, values: Counter[
         f"{listed((name or BLANK for name in names), 3)} in "
         f"{quoted(title)} {clash.value}."
     )
+    if others:
+        text += f" So it seems from {listed(others)} too, for some or all of them."
     return Question(Ask.DECISION if is_rival else Ask.CONTRADICTION, title, text, answers, values)
 
 

@@ -1,13 +1,14 @@
 """The guards that need to know where each person ended."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs.people.applications import Applications
 from sheetaudit.inputs.people.guards import contradictions, ids, plausibility, weights
 from sheetaudit.inputs.people.outcomes import Mark
 from sheetaudit.inputs.people.progression import Standing
+from sheetaudit.inputs.people.witnesses import Witness
 from sheetaudit.inputs.vocabulary import headers, statuses
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.statuses import Verdict, is_yes
@@ -74,16 +75,26 @@ def _contradictions(applications: Applications, is_inferred: bool) -> Iterator[Q
         is_of_employees=is_loss or headers.lists_employees(other_titles) or "promot" in stages[-1].casefold(),
         has_ids=coding.roles.id is not None,
     )
+    beside = [witness for witness in applications.witnesses if witness.column not in coding.roles.decided]
+    if beside:
+        yield from contradictions.questions(account, beside, _kinds(applications, beside))
     for witness in applications.witnesses:
-        said = {
-            (standing, witness.values[code]): people
-            for (standing, code), people in applications.standings(witness.name).items()
-            if code is not None
-        }
         if witness.column in coding.roles.decided:
+            said = {
+                (standing, witness.values[code]): people
+                for (standing, code), people in applications.standings(witness.name).items()
+                if code is not None
+            }
             yield from contradictions.passed_then_rejected(account, witness, said, outcomes[0].spelled(Mark.YES))
-        else:
-            yield from contradictions.questions(account, witness, said)
+
+
+def _kinds(applications: Applications, witnesses: Sequence[Witness]) -> list[contradictions.Kind]:
+    kinds = []
+    for row in applications.count_by(*(witness.name for witness in witnesses)):
+        if row["reason"] is None and row["people"]:
+            values = {each.column: each.values[row[each.name]] for each in witnesses if row[each.name] is not None}
+            kinds.append(contradictions.Kind(applications.standing(row), values, row["people"]))
+    return sorted(kinds, key=lambda kind: sorted(kind.values.items()))
 
 
 def _judge_everybody_or_nobody(applications: Applications, standings: Counter[Standing], is_inferred: bool) -> None:
