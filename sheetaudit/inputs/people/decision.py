@@ -30,6 +30,7 @@ def recognize(scan: Scan, decisions: Decisions, taken: Collection[int]) -> dict[
     free = [at for at in scan.plan.texts if at not in skipped and scan.filled(at)]
     staged = [at for at in free if _names_stages(scan, at)]
     if decisions.stages:
+        _refuse_stage_names_as_a_stage(scan, decisions)
         are_values = any(table.find(name) is None for name in decisions.stages[1:])
         return _shape_of_stages(scan, staged, decisions) if staged and are_values else {}
     if options := _in_columns(scan, free, staged, decisions):
@@ -37,6 +38,26 @@ def recognize(scan: Scan, decisions: Decisions, taken: Collection[int]) -> dict[
     if decisions.score:
         return {}
     return _shape_of_stages(scan, staged, decisions) if staged else _only_named_like_one(scan, free, decisions)
+
+
+def could_be_furthest(profile: Profile, column: int) -> bool:
+    """Whether a column names several stages, and no rejection that hides how far someone got."""
+    filled = profile.filled(column)
+    return _names_stages(profile, column) and len(stage_names(filled)) > 1 and not any(map(is_a_rejection, filled))
+
+
+def _refuse_stage_names_as_a_stage(scan: Scan, decisions: Decisions) -> None:
+    """Read as one step, such a column would have each of its stages asked about as an outcome."""
+    column = scan.table.find(decisions.stages[0]) if len(decisions.stages) == 1 else None
+    if column is None or decisions.selected or decisions.adverse or not _names_stages(scan, column):
+        return
+    if len(names := stage_names(scan.filled(column))) > 1:
+        title = quoted(scan.table.title(column))
+        raise InputError(
+            f"--stages takes a column for each stage, but {title} holds the names of stages: {listed(names, 6)}. "
+            f"In place of --stages, give --furthest {title} if it says how far each person got, --event {title} "
+            f"with --id if there is a row for every stage reached, or --outcome {title} if it holds the decision."
+        )
 
 
 def _in_columns(scan: Scan, free: Sequence[int], staged: Sequence[int], decisions: Decisions) -> dict[str, Any]:
@@ -341,5 +362,22 @@ def _only_named_like_one(scan: Scan, free: Sequence[int], decisions: Decisions) 
         f"--outcome, or the columns of counts or stages in order with --stages A,B. {table.columns_text()}"
     )
     # A column of yes and no may be a bystander, with the decision beside it in unfamiliar words.
+    if any(_states_outcomes(scan, at) for at in likely):
+        few = [at for at in few if _could_rival_a_status(scan, at)]
     offered = list(dict.fromkeys([*named, *likely, *sorted(few, key=lambda at: len(scan.values(at)))]))
     _ask_which(scan, offered, text, more=scores)
+
+
+def _states_outcomes(profile: Profile, column: int) -> bool:
+    """As a Worker Status of Active and Terminated does."""
+    is_status = headers.is_kind(profile.table.header[column], Header.STATUS)
+    return is_status and Verdict.UNFAVORABLE in map(verdict, profile.filled(column))
+
+
+def _could_rival_a_status(profile: Profile, column: int) -> bool:
+    """Neither the reasons for a status nor a list of names, such as departments."""
+    title, filled = profile.table.header[column], profile.filled(column)
+    if headers.is_kind(title, Header.REASON) and "" in map(str.strip, profile.values(column)):
+        return False
+    has_statuses = headers.is_kind(title, Header.STATUS) or any(verdict(value) or hint(value) for value in filled)
+    return has_statuses or len(filled) <= 2

@@ -3,8 +3,10 @@
 from sheetaudit.errors import listed, plural, quoted
 from sheetaudit.inputs.assemble import Tallies
 from sheetaudit.inputs.people.coding import Coding
+from sheetaudit.inputs.people.decision import could_be_furthest
 from sheetaudit.inputs.reading.described import note_what_was_passed_over
-from sheetaudit.inputs.reading.selectors import BLANK
+from sheetaudit.inputs.reading.request import ignored
+from sheetaudit.inputs.reading.selectors import BLANK, column_and_value
 from sheetaudit.model.study import Note, Topic
 
 
@@ -29,7 +31,45 @@ def note_reading(coding: Coding, tallies: Tallies, strata: list[int]) -> None:
         remarks.note(Topic.ALSO, f"Taken for subtotals, and not read as people: {plural(subtotals, 'row')}.")
     if footer := sum(len(part.footer) for part in table.parts):
         remarks.note(Topic.ALSO, f"A footer of {plural(footer, 'line')} was not read as people.")
+    _note_overruling(coding)
+    if coding.roles.stage is not None:
+        _note_idle_outcomes(coding, coding.roles.stage)
+    elif process.stages and not process.funnel and not process.adverse:
+        _note_unused_stages(coding, strata)
     note_what_was_passed_over(table, [*coding.roles.used, *coding.groups.used, *strata], coding.decisions, remarks)
+
+
+def _note_overruling(coding: Coding) -> None:
+    """These rows add to one side of the outcome, so their note replaces the one about the base."""
+    remarks = coding.remarks
+    for each in coding.overruling:
+        rows = f"rows where {each.condition}."
+        general = f"selected in the end: {rows}"
+        remarks.notes[:] = [note for note in remarks.notes if not note.text.casefold().endswith(general.casefold())]
+        side = "selected" if each.option == "selected" else "not selected"
+        remarks.note(Topic.OUTCOME, f"Also counted as {side}, whatever else they show: {rows}")
+
+
+def _note_idle_outcomes(coding: Coding, stage: int) -> None:
+    for option in ("selected", "adverse"):
+        if any(not column_and_value(coding.table, item) for item in getattr(coding.decisions, option)):
+            coding.remarks.note(
+                Topic.OUTCOME,
+                f"{quoted(coding.table.title(stage))} says how far each person got, so --{option} has no effect "
+                "unless it is written COLUMN=VALUE.",
+            )
+
+
+def _note_unused_stages(coding: Coding, strata: list[int]) -> None:
+    skipped = {*coding.roles.taken, *coding.groups.used, *strata, *ignored(coding.table, coding.decisions)}
+    for at in coding.scan.plan.texts:
+        if at not in skipped and could_be_furthest(coding.scan, at):
+            title = quoted(coding.table.title(at))
+            coding.remarks.note(
+                Topic.ALSO,
+                f"Only one decision is audited. If {title} says how far each person got, --furthest {title}, "
+                "with no --outcome, would show at which step a gap arises.",
+            )
 
 
 def _read_as(coding: Coding) -> str:
