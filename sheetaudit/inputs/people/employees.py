@@ -30,8 +30,15 @@ def may_be_listed(profile: Profile, decision: int) -> bool:
         return True
     if table.of_kind(Header.OF_APPLICANTS):
         return False
+    if headers.may_list_employees(table.header) and not _speaks_of_hiring(profile, decision):
+        return True
     others = [at for at in table.where(bool) if at != decision and not headers.attribute_kind(table.header[at])]
     return any(_speaks_of_layoff(profile, decision, at) for at in others[:_MOST_COLUMNS])
+
+
+def _speaks_of_hiring(profile: Profile, decision: int) -> bool:
+    """Nobody is hired or made an offer by a layoff."""
+    return any(headers.stage_rank(value) in (headers.OFFERED, headers.HIRED) for value in profile.filled(decision))
 
 
 def _speaks_of_layoff(profile: Profile, decision: int, column: int) -> bool:

@@ -56,7 +56,28 @@ def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
     settled = {v for each in coding.withdrawn + coding.overruling if each.column == column for v in each.matched}
     values = [value for (value,) in coding.scan.together(column)]
     hints = hints_of(coding.table.title(column), values, coding.roles.is_funnel)
+    if headers.is_kind(coding.table.title(column), Header.REQUISITION_STATUS) and _may_be_waiting(coding, column):
+        hints = dict.fromkeys(filter(statuses.is_unfilled, values), Hint.UNCLEAR)
     return {value: hint for value, hint in hints.items() if hint and value not in settled}
+
+
+def _may_be_waiting(coding: Coding, status: int) -> bool:
+    """For a requisition that is still open. Where every hire is on an open one, open does not mean undecided."""
+    scan, decided = coding.scan, coding.roles.decided
+    others = [title for at, title in enumerate(scan.table.header) if at not in decided]
+    if _writes_rejections(coding) or headers.lists_employees(others):
+        return False
+    of_hires = {value for at in decided[-1:] for mark, value in scan.together(at, status) if statuses.is_yes(mark)}
+    return not of_hires or not all(map(statuses.is_unfilled, of_hires))
+
+
+def _writes_rejections(coding: Coding) -> bool:
+    scan = coding.scan
+    return any(
+        headers.is_rejection(scan.table.header[at])
+        or any(statuses.verdict(value) is Verdict.UNFAVORABLE for value in scan.filled(at))
+        for at in scan.plan.texts
+    )
 
 
 def _own_noes(coding: Coding) -> list[Witness]:

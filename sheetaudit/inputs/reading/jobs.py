@@ -14,7 +14,7 @@ from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading.request import Remarks, ignored
 from sheetaudit.inputs.reading.selectors import BLANK
 from sheetaudit.inputs.vocabulary.groups import is_not_recorded
-from sheetaudit.inputs.vocabulary.headers import Header
+from sheetaudit.inputs.vocabulary.headers import UNITS, Header
 from sheetaudit.model import limits
 from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.model.decisions import Decisions
@@ -26,7 +26,14 @@ TOO_MANY = f"it has more than {MOST_STRATA} values"
 _NEARLY_ALL, _FEWEST_EXPECTED = 0.8, 3
 # The narrower that a column is, the better it compares like with like. Sites come last.
 _REQUISITIONS = r".*\b(?:req|requisition|posting|opening|vacancy)\b.*|(?:job|position) (?:id|number)"
-_RANKS = (_REQUISITIONS, Header.REQUISITION.value, r".*job.*", r"dept|department|.*unit", r"division", r".*")
+_RANKS = (
+    _REQUISITIONS,
+    Header.REQUISITION.value,
+    r"job (?:group|family|category|profile|function)|eeo .*",
+    rf".*\b(?:{UNITS})\b.*",
+    r".*division.*",
+    r".*",
+)
 
 Levels = tuple[int, ...]
 

@@ -62,6 +62,10 @@ _CONFUSION = {
     "fn": r"fn|false negatives?",
     "tn": r"tn|true negatives?",
 }
+UNITS = (
+    r"(?:hiring )?(?:dept|department)|(?:decisional |business |operating |org |organi[sz]ation(?:al)? )?unit"
+    r"|cost ?cent(?:er|re)|team|(?:supervisory |sup )?org(?:ani[sz]ation)?|business (?:area|line)|line of business"
+)
 _REQUISITION = r"(?:job )?(?:req|requisition|posting|opening|vacancy)(?: id| number| no| code| title| name)?"
 
 
@@ -77,10 +81,15 @@ class Header(Enum):
         r"|(?:category|group|demographic) type|demographic (?:attribute|variable)"
     )
     OUTCOME = (
-        r"(?:(?:final|current|hiring|hire|application|candidate|applicant|selection) )*"
+        r"(?:(?:final|current|hiring|hire|application|candidate|applicant|selection|recruiting|workflow) )*"
         r"(?:outcome|status|result|decision|disposition)|pass fail"
     )
-    STATUS = r".*(?:status|disposition|reason|outcome|result|decision).*"
+    STATUS = (
+        r".*(?:status|disposition|reason|outcome|result|decision).*|(?:rejection|application|applicant|candidate) type"
+    )
+    REQUISITION_STATUS = (
+        r"(?:current )?(?:(?:job )?(?:req|requisition|posting|opening|vacancy)|job|position) stat(?:us|e)"
+    )
     REASON = r".*(?:disposition|reason).*"
     # The status of something other than the application.
     OTHER_STATUS = _anywhere(
@@ -90,8 +99,8 @@ class Header(Enum):
     STAGE = r"(?:.* )?(?:stage|stages|step|steps|event|milestone)(?: name| reached)?"
     REQUISITION = rf"{_REQUISITION}|job(?: id| code| title| name| number)?|position(?: title| id| applied for)?|role"
     STRATUM = (
-        rf"{REQUISITION}|(?:eeo )?job (?:group|family|category)|dept|department|site|location"
-        r"|(?:decisional |business |org )?unit|division"
+        rf"{REQUISITION}|(?:eeo )?job (?:group|family|category|profile|function)"
+        rf"|(?:job |work )?(?:{UNITS}|division|site|location|branch|store|plant|facility)(?: name| code| id| number)?"
     )
     PERIOD = r"(?:fiscal |calendar |hiring |reporting )?(?:year|quarter|month|week|period)|fy|qtr|cohort"
     # Each value of such a column may describe the same people again.
@@ -138,11 +147,16 @@ class Header(Enum):
         r"(?:withdrawn|withdrew|withdrawals?|pending|dropped out|drop ?outs?|no shows?)(?: .*)?"
     )
     ELIGIBLE = r"(?!.*\b(?:rehire|benefits?|bonus|overtime)\b)" + _anywhere(r"eligible|eligibility|in scope")
-    INELIGIBLE = _anywhere(r"ineligible|not eligible|duplicate")
+    INELIGIBLE = _anywhere(r"ineligible|not eligible|duplicate") + r"|(?:is )?prospect"
     FIGURE = _anywhere(r"rates?|ratios?|percent|percentage|pct|share|proportion|fraction|conversion|yield")
     OF_EMPLOYEES = _anywhere(
         r"employees?|emp|ee|workers?|associates?|staff|personnel|workforce|head ?count|incumbents?|tenure|seniority"
         r"|service|decisional|severance|payroll|badge|salary|hire date|date of hire|performance|ineligible"
+    )
+    # A list of applicants may have these too.
+    OFTEN_OF_EMPLOYEES = r"(?!.*\bhiring\b)(?:title|position|role|job|level|grade)|(?!.*\bhiring\b)" + _anywhere(
+        r"age|(?:job|position|business) (?:title|code|level|grade|profile)|manager|mgr|supervisor|reports to|rating"
+        r"|pay|wage|compensation|hourly rate|fte|flsa"
     )
     OF_APPLICANTS = _anywhere(r"applicants?|applications?|applied|apps|candidates?|req|requisition|posting|recruiter")
 
@@ -232,6 +246,12 @@ def says_only_chosen(text: str) -> bool:
     return _is_wholly(text, f"(?:not |non ?)?(?:{_CHOSEN})")
 
 
+def may_list_employees(headers: Sequence[str]) -> bool:
+    """A weak sign of employees, with no step of hiring beside it."""
+    has_steps = any(APPLIED < (stage_rank(title) or APPLIED) < HIRED for title in headers)
+    return not has_steps and any(is_kind(title, Header.OFTEN_OF_EMPLOYEES) for title in headers)
+
+
 def lists_employees(headers: Iterable[str]) -> bool:
     """Lists by age alone are what a layoff's disclosure looks like."""
     titles = list(headers)
@@ -245,6 +265,7 @@ def lists_employees(headers: Iterable[str]) -> bool:
 def attribute_kind(header: str) -> str | None:
     """One of sex, race, age and other, or "group" for a header that says only that it names groups."""
     text = re.sub(r" (?:category|categories|status|name|code|desc|description)$", "", _about_people(header))
+    text = re.sub(r"^person (?:eeo )?", "", text)  # iCIMS puts the kind of record first, as in "Person : Gender"
     return next((kind for kind, pattern in _ATTRIBUTES.items() if re.fullmatch(pattern, text)), None)
 
 

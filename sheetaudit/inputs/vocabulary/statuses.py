@@ -65,8 +65,17 @@ _HINTS = {
     Hint.LEFT: r"withdr[ae]w\w*|w ?d(?:rawn)?$|drop(?:ped)? ?(?:out|off)|no ?show|did not (?:show|attend|respond)"
     r"|no response|unresponsive|(?:not|no longer) (?:interested|available)|lost interest|ghosted|pulled out"
     r"|(?:took|accepted) (?:an)?other|self select\w*|opted out|abandoned|resign\w*|retired|retirement|quit|voluntary"
-    r"|(?:candidate|applicant) (?:declined|cancel\w*|left)|(?:declined|cancel\w*) by (?:candidate|applicant)",
-    Hint.INELIGIBLE: r"ineligible|not eligible|duplicate|incomplete|cancel+ed|test (?:record|candidate)",
+    r"|(?:candidate|applicant) (?:declined|cancel\w*|left)|(?:declined|cancel\w*|rejected) by (?:candidate|applicant)"
+    r"|(?:rejected|declined) us|turned us down|has declined|declined (?:to )?(?:interview|proceed|continue)"
+    r"|(?:didn.?t|did not|failed to) (?:show|attend|appear|respond|reply|return)|no call|no reply|non ?responsive"
+    r"|missed (?:the )?interview|(?:unable to|could not|couldn.?t|cannot) (?:be )?(?:contact|reach)(?:ed)?|unreachable"
+    r"|(?:wasn.?t|isn.?t) (?:available|interested)|unavailable|uninterested|removed (?:self|themselves)"
+    r"|(?:preferred|chose|joined) (?:an)?other (?:company|employer|offer|job|opportunity)"
+    r"|(?:took|accepted) (?:a )?(?:different|competing|counter ?offer|(?:job|position|offer) elsewhere)"
+    r"|found (?:an)?other (?:job|position|employment)|hired elsewhere|(?:stay|remain)\w* (?:with|at|in) current"
+    r"|(?:not willing|unwilling|(?:didn.?t|did not|does not) want) to (?:relocate|travel|commute)",
+    Hint.INELIGIBLE: r"ineligible|not eligible|duplicate|incomplete|cancel+ed|test (?:record|candidate)"
+    r"|^(?:sourced )?prospect(?: only)?$|^new (?:lead|prospect)$|(?:never|not|not yet) applied|did not apply",
     Hint.LET_GO: r"terminated|laid off|fired|dismissed",
     Hint.REJECTED: r"reject\w*|not (?:hired|selected|offered|approved|promoted|admitted|successful|moving forward)"
     r"|no (?:hire|offer)|denied|fail(?:ed)?|unsuccessful|disqualified|screened out|turned down|rescinded|regret\w*",
@@ -82,6 +91,13 @@ _TRUTHS = {
     Verdict.NO: Verdict.NO.value + r"|unqualified|not qualified|failure|unsuccessful|bad|negative|fail|failed",
     Verdict.BLANK: Verdict.BLANK.value + r"|unknown|not known|pending",
 }
+# As iCIMS has them: the step that someone reached, and then the decision.
+_REJECTED_AT_A_STEP = (
+    r"(?:(?:initial|hiring|manager|hm|recruiter|resume|phone|onsite|final) )*"
+    r"(?:review|screen|interview|test|assess|consider)(?:ed)? not (?:selected|hired)"
+    r"|not selected (?:after|at|for) (?:phone )?(?:review|screen|interview)"
+    r"|(?:does|did) not meet (?:basic|minimum) (?:qualifications|requirements)"
+)
 _SYMBOLS = dict.fromkeys("✓✔✅☑", Verdict.YES) | dict.fromkeys("✗✘❌", Verdict.NO)
 _PLACEHOLDERS = (
     r"|n a|na|null|nan|none|nil|blank|missing|unknown|unk|tbd|tba|pending|redacted|anonymi[sz]ed|anonymous|deleted"
@@ -103,6 +119,8 @@ def _meaning(meanings: Mapping[Verdict, str], value: str) -> Verdict | None:
 def verdict(value: str) -> Verdict | None:
     if value == A_DATE or looks_like_date(value):
         return Verdict.DATE
+    if re.fullmatch(_REJECTED_AT_A_STEP, words(value)):
+        return Verdict.UNFAVORABLE
     return _meaning({each: each.value for each in Verdict}, value)
 
 
@@ -120,6 +138,14 @@ def hint(value: str) -> Hint:
     if re.fullmatch(r"not (?:rejected|terminated|laid off|withdrawn|active)", text):
         return Hint.NONE
     return next((each for each, pattern in _HINTS.items() if re.search(rf"\b(?:{pattern})\b", text)), Hint.NONE)
+
+
+def is_unfilled(value: str) -> bool:
+    """Whether a requisition with this status has yet to reach a decision, or never will."""
+    pattern = (
+        r"(?:(?:re ?)?open(?:ed)?|active|posted|published|approved|sourcing|in progress|(?:on )?hold|frozen)(?: .*)?"
+    )
+    return re.fullmatch(f"{pattern}|pending|paused|unfilled|cancel+ed", words(value)) is not None
 
 
 def gives_a_reason(value: str) -> bool:
