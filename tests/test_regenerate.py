@@ -157,3 +157,7 @@ def test_a_label_settled_as_not_recorded_stays_so_when_typed(workbook):
     built = workbook(WORKED + "NA,9,1\n", not_recorded="NA", spare=1)
     again = sheetaudit.audit(typed(built, counts_typed(built, [["NA", 20, 2]], 4)))
     assert record(again, "summary")["not_recorded"] == 29
+
+
+def test_a_score_cannot_be_left_out_of_a_workbook(refusal):
+    assert "needs the source's rows" in refusal(samples.OUTPUTS / "test_scores.xlsx", not_recorded="Score:50")

@@ -13,6 +13,7 @@ from sheetaudit.model.counts import NOT_RECORDED, Counts
 from sheetaudit.model.decisions import OPTIONS, Decisions
 from sheetaudit.model.record import JUSTIFICATION
 from sheetaudit.model.study import Note, Source, SourceFile, Study, Topic
+from sheetaudit.model.text import fold
 from sheetaudit.stored.edits import edits
 from sheetaudit.stored.pasted_rows import source_of, under_header
 from sheetaudit.stored.read_back import read_back
@@ -32,6 +33,7 @@ def regenerate(path: Path, given: Mapping[str, Any]) -> Study:
     # Earlier merges are already in the counts, and applying them again could swap names back.
     new_merges = _added(stored.merge, decisions.merge)
     not_recorded = stored.not_recorded + _added(stored.not_recorded, decisions.not_recorded)
+    _refuse_changes_to_scores(stored, [*new_merges, *not_recorded[len(stored.not_recorded) :]])
     relabeling = Decisions(merge=new_merges, not_recorded=not_recorded)
     if now.pasted:
         counts, notes = relabeled_people(under_header(now.counts, now.pasted), now.pasted.chosen_names, relabeling)
@@ -70,10 +72,19 @@ def _added(before: tuple[str, ...], after: tuple[str, ...]) -> tuple[str, ...]:
 def _refuse_changes_that_need_rows(stored: Decisions, decisions: Decisions) -> None:
     for key, option in OPTIONS.items():
         if option.metadata["rows"] and getattr(stored, option.name) != getattr(decisions, option.name):
-            raise InputError(
-                f"--{key} needs the source's rows, and a workbook holds only counts. "
-                "Build from the source again, with this workbook as --decisions."
-            )
+            raise _needs_rows(f"--{key}")
+
+
+def _refuse_changes_to_scores(stored: Decisions, labels: Sequence[str]) -> None:
+    if stored.score and any(fold(label).startswith(f"{fold(stored.score)}:") for label in labels):
+        raise _needs_rows("A change to the scores")
+
+
+def _needs_rows(what: str) -> InputError:
+    return InputError(
+        f"{what} needs the source's rows, and a workbook holds only counts. "
+        "Build from the source again, with this workbook as --decisions."
+    )
 
 
 def _typed_source(path: Path, built: Study, counts: Counts) -> Source:
