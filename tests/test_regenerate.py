@@ -159,5 +159,6 @@ def test_a_label_settled_as_not_recorded_stays_so_when_typed(workbook):
     assert record(again, "summary")["not_recorded"] == 29
 
 
-def test_a_score_cannot_be_left_out_of_a_workbook(refusal):
-    assert "needs the source's rows" in refusal(samples.OUTPUTS / "test_scores.xlsx", not_recorded="Score:50")
+def test_a_score_cannot_be_left_out_of_a_workbook():
+    with pytest.raises(sheetaudit.InputError, match="needs the source's rows"):
+        sheetaudit.audit(samples.OUTPUTS / "test_scores.xlsx", not_recorded="Score:50")

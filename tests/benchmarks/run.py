@@ -25,7 +25,7 @@ from libreoffice import SOFFICE, convert  # noqa: E402
 
 FOLDER = Path(sys.argv[1]).resolve()
 WORKBOOK = FOLDER / "audit.xlsx"
-ROUNDS, MILLION, CAP = 5, 10**6, 2 * 1024**3
+ROUNDS, MILLION, CAP = 3, 10**6, 2 * 1024**3
 NO_JOBS, RELEASE = ["--ignore", "job"], "dbf422d"
 FUNNEL = ["--by", "Requisition", "--furthest", "Furthest Stage", "--stages", ",".join(inputs.STAGES)]
 COHORT = ["--event", "stage", "--id", "id", "--date", "day", "--from", "2026-03-01", "--to", "2026-09-30"]
