@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+import sheetaudit
 from sheetaudit.inputs.counts.sections import runs_of_the_same_people
 from sheetaudit.inputs.people import outcomes
 from sheetaudit.inputs.people.guards import contradictions, ids, plausibility
@@ -50,7 +51,8 @@ def test_direction(title, is_of_employees, asks):
 def test_contradictions(outcome, standing, status, asks):
     account = contradictions.Account(("Applicants", outcome), [outcome])
     witness = Witness(0, "Status", hints_of("Status", [status]))
-    assert bool(list(contradictions.questions(account, witness, {(standing, status): 5}))) == asks
+    kinds = [contradictions.Kind(standing, {witness.column: status}, 5)]
+    assert bool(list(contradictions.questions(account, [witness], kinds))) == asks
 
 
 @pytest.mark.parametrize(("blank", "asks"), [(5, False), (6, True)])
@@ -112,3 +114,18 @@ def test_privacy_goes_by_the_values():
         "ask Zed Quux",
         "z@q.example",
     }
+
+
+@pytest.mark.parametrize("title", ["Candidate", "Worker", "Job Application", "Name", "Talent"])
+@pytest.mark.parametrize("form", ["Ann Lee (C{})", "Lee Ann ({}) - R12 Clerk"])
+def test_a_name_that_holds_an_id_is_an_id(tmp_path, title, form):
+    rows = [f"{('Male', 'Female')[at % 2]},{('Yes', 'No')[at > 30]},{form.format(10000 + at)}" for at in range(100)]
+    path, lines = tmp_path / "list.csv", [f"Gender,Hired,{title},Interviewer", *(f"{row},Bob" for row in rows)]
+    path.write_text("\n".join(lines))
+    sheetaudit.audit(path)
+    path.write_text("\n".join([*lines, *(f"{row},Sue" for row in rows[:20])]))
+    with pytest.raises(sheetaudit.InputError) as caught:
+        sheetaudit.audit(path)
+    (question,) = caught.value.questions
+    assert question.answers[0].options == {"id": title}
+    assert "same name" not in question.text

@@ -103,3 +103,32 @@ def test_undated_files_are_pointed_to_a_column_of_periods(tmp_path):
         file.write_text(as_csv("Sex,Hired", [("Female", "Yes"), ("Male", "No")] * (20 + number)))
     with pytest.raises(sheetaudit.InputError, match="add to each file a column with its period"):
         sheetaudit.audit(files, period="Quarter")
+
+
+@pytest.mark.parametrize(
+    ("title", "sat", "missed"),
+    [
+        ("Completed", "Yes", "No"),
+        ("Took Test", "1", "0"),
+        ("Test Date", "2026-01-05", ""),
+        ("Completed At", "2026-01-05", ""),
+        ("No Show", "No", "Yes"),
+    ],
+)
+@pytest.mark.parametrize("real", [[55, 85] * 100, list(range(100)) * 2])
+def test_a_mark_or_a_missing_date_accounts_for_zeros(tmp_path, title, sat, missed, real):
+    path = tmp_path / "scores.csv"
+
+    def write(rows):
+        path.write_text(
+            as_csv(f"Sex,Score,{title}", [(("Female", "Male")[at % 2], *row) for at, row in enumerate(rows)])
+        )
+
+    write([(score, sat) for score in real] + [(0, missed)] * 20)
+    with pytest.raises(sheetaudit.InputError) as caught:
+        sheetaudit.audit(path, score="Score")
+    (question,) = caught.value.questions
+    if "make their scores blank" not in question.text:
+        assert scored(sheetaudit.audit(path, **question.answers[0].added_to({"score": "Score"}))) == 200
+    write([(score, sat) for score in real] + [("", missed)] * 20)
+    assert scored(sheetaudit.audit(path, score="Score")) == 200

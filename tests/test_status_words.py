@@ -87,3 +87,24 @@ def test_icims_rejections_are_understood(asked, status):
 def test_icims_attributes_are_the_applicants():
     assert headers.attribute_kind("Person : Gender") == "sex"
     assert headers.attribute_kind("Hiring Manager : Gender") is None
+
+
+@pytest.mark.parametrize(
+    ("title", "is_open", "is_closed"),
+    [
+        ("Active", "Yes", "No"),
+        ("Is Active", "1", "0"),
+        ("In Process", "Y", ""),
+        ("Archived", "FALSE", "TRUE"),
+        ("Archived At", "", "2026-01-05"),
+    ],
+)
+def test_a_mark_of_an_open_application(asked, title, is_open, is_closed):
+    header = f"Hired,{title}"
+    assert asked(header, f"Yes,{is_closed}", f"No,{is_closed}", f"No,{is_open}") == [Ask.CONTRADICTION]
+    assert not asked(header, f"Yes,{is_open}", f"No,{is_closed}")
+    assert not asked(header, f"Yes,{is_open}", f"No,{is_open}")
+
+
+def test_active_employees_are_not_waiting(asked):
+    assert not asked("Tenure,Promoted,Active", "3,Yes,Yes", "3,No,Yes", "3,No,No")

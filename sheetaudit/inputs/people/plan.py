@@ -19,9 +19,11 @@ from sheetaudit.model.text import fold
 
 _FEW_VALUES, _MOST_COMBINATIONS, _MOST_IDS, _MOST_COLUMNS = 60, 5_000, 3, 40
 _FEWEST_NAMES, _MOST_JOB_COLUMNS = 4, 3
-_OF_DECISIONS = (Header.STATUS, Header.WITHDRAWN, Header.ELIGIBLE, Header.INELIGIBLE)
+_OF_DECISIONS = (Header.STATUS, Header.WITHDRAWN, Header.ELIGIBLE, Header.INELIGIBLE, Header.OPEN, Header.CLOSED)
 _OF_NO_STATUS = (Header.STRATUM, Header.PERSONAL, Header.ID, Header.BIRTH, Header.COUNT, Header.FIGURE, Header.PERIOD)
 _CODE = re.compile(r"\S+@\S+|(?=.*\d)[\w#/-]{3,}")
+_BRACKETED_CODE = re.compile(r"[(\[][\w#/-]*\d[\w#/-]*[)\]]")  # as in Workday's "Ann Lee (C10001)"
+_CODE_IN_A_NAME = re.compile(rf"{_BRACKETED_CODE.pattern}|\d{{3}}|\S@\S")
 
 
 @dataclass(frozen=True)
@@ -94,12 +96,17 @@ def _ids(table: Table, unfamiliar: list[int]) -> tuple[int, ...]:
         sampled, title = table.sampled(column), table.header[column]
         if len(set(sampled)) < max(10, len(table.sample) / 6) or _holds_dates(table, column):
             return False
-        return all(map(_CODE.fullmatch, sampled[:20])) and not headers.is_kind(
-            title, Header.SOMEONE_ELSE, Header.MEASUREMENT
-        )
+        are_codes = all(map(_CODE.fullmatch, sampled[:20])) or _mostly_hold(_BRACKETED_CODE, sampled)
+        return are_codes and not headers.is_kind(title, Header.SOMEONE_ELSE, Header.MEASUREMENT)
 
     named = table.of_kind(Header.ID)
-    return tuple((named or list(filter(holds_codes, [*table.of_kind(Header.PERSONAL), *unfamiliar])))[:_MOST_IDS])
+    in_names = [at for at in table.of_kind(Header.WHOLE_NAME) if _mostly_hold(_CODE_IN_A_NAME, table.sampled(at))]
+    others = [] if named else filter(holds_codes, [*table.of_kind(Header.PERSONAL), *unfamiliar])
+    return tuple(dict.fromkeys([*named, *in_names, *others]))[:_MOST_IDS]
+
+
+def _mostly_hold(code: re.Pattern[str], values: list[str]) -> bool:
+    return 2 * sum(code.search(value) is not None for value in values) > len(values)
 
 
 def _names(table: Table) -> int | None:
@@ -160,6 +167,8 @@ def with_named_columns(plan: Plan, table: Table, decisions: Decisions, numbered:
         *attributes.named_columns(table, decisions),
         *(at for at in single if at is not None),
     }
+    of_test = table.of_kind(Header.SAT_TEST) + table.of_kind(Header.MISSED_TEST) if roles.score is not None else []
+    by_kind |= {at for at in of_test if not _is_measured(table, at)} - skipped - {roles.score}
     if plan.ids and roles.id is None:  # an id may well repeat across requisitions
         exact |= set(table.of_kind(Header.REQUISITION)[:1]) - skipped
     if roles.count is not None:  # such a table is short, and a total may be named in any column

@@ -97,10 +97,19 @@ def hints_of(title: str, values: list[str], is_funnel: bool = False) -> dict[str
         return {}
     verdicts = {value: statuses.verdict(value) for value in values}
     if all(verdict in (*MARKS, Verdict.BLANK) for verdict in verdicts.values()):
+        if headers.is_kind(title, Header.OPEN, Header.CLOSED):
+            return _still_open(title, verdicts)
         yes, no, blank = _hints_of_marks(title, is_funnel)
         by_verdict = {Verdict.YES: yes, Verdict.DATE: yes, Verdict.NO: no, Verdict.BLANK: blank}
         return {value: by_verdict[verdict] for value, verdict in verdicts.items() if verdict}
     return _hints_of_words(title, [value for value in values if verdicts[value] is not Verdict.BLANK], is_funnel)
+
+
+def _still_open(title: str, verdicts: Mapping[str, Verdict | None]) -> dict[str, Hint]:
+    """A mark that everyone has, such as Active, says nothing of who is waiting."""
+    meaning_open = (Verdict.YES,) if headers.is_kind(title, Header.OPEN) else (Verdict.NO, Verdict.BLANK)
+    values = [value for value, verdict in verdicts.items() if verdict in meaning_open]
+    return dict.fromkeys(values, Hint.PENDING) if len(values) < len(verdicts) else {}
 
 
 def _hints_of_words(title: str, values: list[str], is_funnel: bool) -> dict[str, Hint]:

@@ -68,6 +68,10 @@ UNITS = (
 )
 _REQUISITION = r"(?:job )?(?:req|requisition|posting|opening|vacancy)(?: id| number| no| code| title| name)?"
 
+_OF_APPLICATION = r"(?:(?:is|has|still|currently|date|job|application|candidate|applicant) )*"
+_TEST = r"(?:test|testing|assessment|exam|examination)"
+_SAT = r"(?:complete|completed|completion|finished|attended|attendance|attempted|taken|took|sat|tested|assessed|scored)"
+
 
 def _anywhere(pattern: str) -> str:
     return rf".*\b(?:{pattern})\b.*"
@@ -112,7 +116,7 @@ class Header(Enum):
         r"|number of (?:records|rows)"
     )
     HISPANIC = _anywhere(r"hispanic|latin[oaxe]")
-    APPLICATION_ID = r"(?:job )?(?:application|app) ?(?:id|number|no|ref|key)|application"
+    APPLICATION_ID = r"(?:job )?(?:application|app) ?(?:id|number|no|ref|key)|(?:job )?application"
     ID = (
         rf"{APPLICATION_ID}|(?:(?:job )?(?:applicant|candidate|cand|person|employee|emp|worker|staff) ?)?id"
         r"|(?:applicant|candidate|employee|emp|person|worker|staff) (?:number|num|no|ref|key)"
@@ -121,7 +125,9 @@ class Header(Enum):
         r"(?:(?:first|last|full|given|family|legal|preferred|applicant|candidate|employee) ?)*name|surname"
         r"|candidate|applicant|employee|person|" + _anywhere(r"e ?mail|phone(?! screen| interview)|ssn|address")
     )
-    WHOLE_NAME = r"(?:(?:full|legal|applicant|candidate|employee) ?)*name|candidate|applicant|employee|person"
+    WHOLE_NAME = (
+        r"(?:(?:full|legal|applicant|candidate|employee|worker) ?)*name|candidate|applicant|employee|person|worker"
+    )
     # Over names, ids or remarks, without a word on who the people are.
     ANYONES = (
         r"(?:(?:first|last|full|given|family|row|record|unique) ?)?(?:name|id|number|no|ref|reference|key)?|surname"
@@ -146,6 +152,15 @@ class Header(Enum):
         r"(?:(?:number|no|of|date|is|has|candidate|applicant) )*"
         r"(?:withdrawn|withdrew|withdrawals?|pending|dropped out|drop ?outs?|no shows?)(?: .*)?"
     )
+    # Whether an application is still under way.
+    OPEN = rf"{_OF_APPLICATION}(?:active|open|in (?:process|progress)|under (?:review|consideration)){_FILLER_AFTER}"
+    CLOSED = rf"{_OF_APPLICATION}(?:(?:archived?|inactive|dispositioned){_FILLER_AFTER}|closed)"
+    # Whether or when someone took a test.
+    SAT_TEST = (
+        rf"{_FILLER_BEFORE}(?:(?:{_TEST} )?{_SAT}|(?:{_SAT} )?(?:the )?{_TEST}|{_TEST} (?:started|submitted)"
+        rf"|present|showed up|score date){_FILLER_AFTER}(?: time| timestamp)?"
+    )
+    MISSED_TEST = rf"{_FILLER_BEFORE}(?:{_TEST} )?(?:no ?show|absent|incomplete|expired|not {_SAT}){_FILLER_AFTER}"
     ELIGIBLE = r"(?!.*\b(?:rehire|benefits?|bonus|overtime)\b)" + _anywhere(r"eligible|eligibility|in scope")
     INELIGIBLE = _anywhere(r"ineligible|not eligible|duplicate") + r"|(?:is )?prospect"
     FIGURE = _anywhere(r"rates?|ratios?|percent|percentage|pct|share|proportion|fraction|conversion|yield")

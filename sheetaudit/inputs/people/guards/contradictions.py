@@ -149,7 +149,8 @@ def _of_those_turned_away(account: Account, witness: Witness, standing: Standing
 def _means_employed(account: Account, witness: Witness, value: str) -> bool:
     """Beside Rejected, Active is the status of an application."""
     is_of_applications = Hint.REJECTED in witness.hints.values()
-    return account.is_of_employees and statuses.verdict(value) is Verdict.ACTIVE and not is_of_applications
+    is_active = statuses.verdict(value) is Verdict.ACTIVE or headers.is_kind(witness.title, Header.OPEN, Header.CLOSED)
+    return account.is_of_employees and is_active and not is_of_applications
 
 
 def _question(account: Account, doubt: Doubt, echoes: Sequence[Witness]) -> Question:

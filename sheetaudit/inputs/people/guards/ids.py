@@ -29,11 +29,15 @@ def ask_about_repeats(coding: Coding, given: Decisions) -> None:
         if at not in skipped and at not in coding.roles.taken
     }
     requisition = table.title(requisitions[0]) if requisitions and not given.by else None
-    if question := repeated(found, requisition, has_requisitions=bool(within)):
+    names = None if scan.plan.name is None else table.title(scan.plan.name)
+    if question := repeated(found, requisition, has_requisitions=bool(within), names=names):
         raise asking(question)
 
 
-def repeated(found: Mapping[str, Repeats], requisition: str | None, has_requisitions: bool) -> Question | None:
+def repeated(
+    found: Mapping[str, Repeats], requisition: str | None, has_requisitions: bool, names: str | None = None
+) -> Question | None:
+    """`names` is the column, if any, that has names alone."""
     applications = [title for title in found if headers.is_kind(title, Header.APPLICATION_ID)]
     # With no job to go by, someone's several applications are each their own.
     for title in applications if applications and not has_requisitions else [*applications, *found]:
@@ -48,7 +52,7 @@ def repeated(found: Mapping[str, Repeats], requisition: str | None, has_requisit
             ]
             where = " of one job" if has_requisitions else ""
             text = f"In {quoted(title)}, some ids stand on more than one row{where}, and would count each time."
-            if headers.is_kind(title, Header.WHOLE_NAME):
+            if title == names:
                 text += " Counting each once takes people of the same name for one."
             return Question(
                 Ask.IDS, title, text, answers, {"rows with an id": repeats.rows, "ids that repeat": repeats.repeated}

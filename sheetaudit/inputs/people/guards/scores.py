@@ -94,8 +94,13 @@ def _strays(spread: _Spread) -> Iterator[float]:
             low, high, distinct = min(low, score), max(high, score), distinct + 1
 
 
-def _is_untested(value: str) -> bool:
-    return bool(_UNTESTED.search(words(value))) or statuses.verdict(value) in (Verdict.WITHDRAWN, Verdict.PENDING)
+def _is_untested(title: str, value: str) -> bool:
+    verdict = statuses.verdict(value)
+    if verdict in (Verdict.NO, Verdict.BLANK) and headers.is_kind(title, Header.SAT_TEST):
+        return True
+    if verdict in (Verdict.YES, Verdict.DATE):
+        return headers.is_kind(title, Header.MISSED_TEST, Header.WITHDRAWN)
+    return bool(_UNTESTED.search(words(value))) or verdict in (Verdict.WITHDRAWN, Verdict.PENDING)
 
 
 def _statuses(coding: Coding, source: str, ends: set[float], spread: _Spread) -> Iterator[tuple[float, _Status]]:
@@ -107,11 +112,12 @@ def _statuses(coding: Coding, source: str, ends: set[float], spread: _Spread) ->
         if at in skipped or len(scan.values(at)) < 2:
             continue
         # Among many different scores, a status with only one of them speaks for itself, whatever its words.
+        title = table.title(at)
         is_any_word = spread.distinct > _MANY_SCORES and headers.is_kind(table.header[at], Header.STATUS)
         telling = {
             value
             for value, _ in scan.values(at).most_common(_MOST_STATUSES)
-            if _is_untested(value) or (is_any_word and statuses.verdict(value) in (None, Verdict.BLANK))
+            if _is_untested(title, value) or (is_any_word and statuses.verdict(value) in (None, Verdict.BLANK))
         }
         if not telling:
             continue
@@ -120,17 +126,17 @@ def _statuses(coding: Coding, source: str, ends: set[float], spread: _Spread) ->
         for value, score, number in scan.database.rows(query):
             found[value.strip()][score] += number
         for score in ends:
-            if values := [value for value in sorted(telling & found.keys()) if _goes_with(value, score, found)]:
+            if values := [value for value in sorted(telling & found.keys()) if _goes_with(title, value, score, found)]:
                 with_score = sum(found[value][score] for value in values)
-                yield score, _Status(table.title(at), values, with_score, sum(found[v].total() for v in values))
+                yield score, _Status(title, values, with_score, sum(found[v].total() for v in values))
 
 
-def _goes_with(value: str, score: float, found: Mapping[str, Counter[float | None]]) -> bool:
+def _goes_with(title: str, value: str, score: float, found: Mapping[str, Counter[float | None]]) -> bool:
     both, with_value = found[value][score], found[value].total()
     with_score, everyone = sum(each[score] for each in found.values()), sum(each.total() for each in found.values())
     if not both or with_value == everyone:
         return False
-    is_untested = _is_untested(value)
+    is_untested = _is_untested(title, value)
     if both >= _NEARLY_ALL * with_value:
         is_beyond_chance = ((with_score - both) / (everyone - with_value)) ** both < _BY_CHANCE
         return (is_untested and score == 0) or (both >= (3 if is_untested else _A_SPIKE) and is_beyond_chance)
