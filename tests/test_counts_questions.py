@@ -250,3 +250,37 @@ def test_a_count_beside_statuses_leads_to_no_question_twice(source):
     text = "Gender,Status,Count;Female,Applied,300;Female,Hired,30;Male,Applied,300;Male,Hired,60"
     asked = [question.text for question in questions(source(lines(text)))]
     assert len(asked) == len(set(asked)) == 2
+
+
+@pytest.mark.parametrize("title", ["In Process", "Active", "Open", "Incomplete", "Ineligible", "Duplicates", "Parked"])
+def test_an_unused_count_is_not_taken_for_rejections(readings, title):
+    found = readings(f"Gender,Applicants,{title},Hired;Male,400,200,60;Female,300,0,90")
+    assert found == [[(200, 60)], [(400, 260)], [(400, 60)]]
+
+
+def test_several_undecided_columns_all_leave_the_base(source):
+    path = source(lines("Gender,Applicants,Hired,Active,Duplicates;Male,400,60,150,50;Female,300,90,0,0"))
+    options = {}
+    for _ in range(2):
+        options = questions(path, **options)[0].answers[0].added_to(options)
+    assert [each["rate"] for each in sheetaudit.audit(path, **options).to_dict()["impact"]] == [0.3, 0.3]
+
+
+def test_declined_offers_can_count_as_chosen(readings):
+    assert readings("Gender,Applicants,Hired,Declined Offer;Male,200,30,30;Female,300,90,0")[0] == [(200, 60)]
+
+
+def test_an_explained_column_is_no_question(audit):
+    result = audit(lines("Gender,Applicants,Hired,Rest,Rate,Shortfall;Male,200,30,170,15,18;Female,300,90,210,30,0"))
+    assert steps(result) == [(200, 30)]
+
+
+@pytest.mark.parametrize("inside", [50, 500])
+def test_added_hires_bring_their_applicants(readings, inside):
+    text = f"Gender,Applicants,Hires,Internal Applicants,Internal Hires;Male,150,10,{inside},20;Female,250,80,50,10"
+    assert readings(text, selected=("Hires", "Internal Hires"))[0] == [(150 + inside, 30)]
+
+
+def test_headcounts_are_not_summed_over_periods(readings):
+    text = "Quarter,Gender,Headcount,Promoted;Q1,Male,200,5;Q1,Female,300,2;Q2,Male,204,7;Q2,Female,298,3"
+    assert readings(text) == [[(200, 5)], [(204, 7)], [(404, 12)]]

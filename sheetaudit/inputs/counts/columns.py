@@ -18,6 +18,7 @@ from sheetaudit.model.text import words
 
 YES_OR_NO = {"0", "1", "0.0", "1.0"}
 MOST_OFFERED = 3
+_PERIOD = r"\b(?:(?:fy ?)?20\d\d|fy ?\d\d|q[1-4]|h[12])\b"
 _OF_NO_STAGE = (Header.FIGURE, Header.MEASUREMENT, Header.PERIOD, Header.STRATUM, Header.DATE)
 
 
@@ -73,6 +74,10 @@ def _kind_of(title: str, found: Candidates) -> list[int] | None:
 
 def is_bare_total(table: Table, column: int) -> bool:
     return words(table.header[column]) in ("total", "n", "count", "grand total", "all", "sum", "overall")
+
+
+def period_in(title: str) -> tuple[str, ...]:
+    return tuple(re.findall(_PERIOD, words(title)))
 
 
 def titles_of(table: Table, columns: Iterable[int]) -> tuple[str, ...]:

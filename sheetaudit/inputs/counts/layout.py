@@ -36,6 +36,7 @@ from sheetaudit.inputs.counts.layout_guards import (
     may_be_a_layoff,
 )
 from sheetaudit.inputs.counts.reshaping import Transposed, is_numeric, reshaped
+from sheetaudit.inputs.counts.unused import PLUS, ask_about_unused_counts
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.reading.selectors import splits
@@ -87,16 +88,26 @@ def layout_of(table: Table, decisions: Decisions) -> Layout | None:
     layout = _named(table, decisions) if decisions.stages else _recognized(table, decisions)
     if layout:
         _add_withdrawals(table, layout, decisions)
+    if layout and len(layout.stages) > 1 and layout.rejected is None:
+        stages = [[at, *layout.added.get(at, ())] for at in layout.stages]
+        ask_about_unused_counts(table, layout.process, stages, layout.columns, decisions)
     return layout
 
 
 def _named(table: Table, decisions: Decisions) -> Layout | None:
-    found = [table.find(name) for name in decisions.stages]
+    names = [[name] if table.find(name) is not None else name.split(PLUS) for name in decisions.stages]
+    found = [table.find(parts[0]) for parts in names]
     if len(found) < 2 or found[0] is None or not are_counts(table, [at for at in found if at is not None]):
         return None
-    columns = [table.column(name, "--stages") for name in decisions.stages]
+    stages = [[table.column(name, "--stages") for name in parts] for parts in names]
+    columns = [parts[0] for parts in stages]
+    if len({at for parts in stages for at in parts}) < sum(map(len, stages)):
+        raise InputError("--stages names a column twice.")
     ask_about_named_stages(table, candidates(table, decisions), columns, decisions)
-    return _with_stages(table, columns, decisions)
+    layout = _with_stages(table, columns, decisions)
+    titles = tuple(_title_of_sum(table, parts) for parts in stages)
+    added = {parts[0]: parts[1:] for parts in stages}
+    return replace(layout, process=replace(layout.process, stages=titles), added=added)
 
 
 def _by_furthest_stage(table: Table, decisions: Decisions) -> Layout:
@@ -268,10 +279,11 @@ def _add_withdrawals(table: Table, layout: Layout, decisions: Decisions) -> None
                 f"--withdrawn is {quoted(item)}. For counts, write COL=STAGE: the column that counts those who "
                 f"withdrew before the decision on that stage, which is one of {listed(layout.process.stages[1:])}."
             )
-        if layout.withdrawn.setdefault(names.index(found[1]), found[0]) != found[0]:
-            raise InputError(
-                f"--withdrawn names two columns for one stage. Add {quoted(item)} to the other in the file."
-            )
+        first = layout.withdrawn.setdefault(names.index(found[1]), found[0])
+        if found[0] not in (first, *layout.added.get(first, ())):
+            if found[0] in layout.columns:
+                raise InputError(f"--withdrawn is {quoted(item)}, but that column is already in use.")
+            layout.added.setdefault(first, []).append(found[0])
     if layout.withdrawn:
         layout.process = replace(layout.process, withdrawals=True)
     _ask_about_withdrawals(table, layout, decisions)

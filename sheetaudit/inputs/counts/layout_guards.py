@@ -26,6 +26,7 @@ from sheetaudit.inputs.counts.columns import (
     has_one_row_a_group,
     is_nested,
     is_within,
+    period_in,
     sums_of,
     titles_of,
 )
@@ -40,7 +41,6 @@ from sheetaudit.model.text import words
 _CHOSEN = (
     r"hire[sd]?\b|\b(?:select|transfer|conver[st]|promot|appoint|place[dm]|recall|reinstat|reemploy|returne|boomerang)"
 )
-_PERIOD = r"\b(?:(?:fy ?)?20\d\d|fy ?\d\d|q[1-4]|h[12])\b"
 
 
 def may_be_a_layoff(table: Table) -> bool:
@@ -191,7 +191,7 @@ def _with_sides(table: Table, question: Question, base: int, columns: Sequence[i
 def _by_period(table: Table, columns: Sequence[int]) -> list[list[int]]:
     periods: dict[tuple[str, ...], list[int]] = {}
     for at in columns:
-        periods.setdefault(tuple(re.findall(_PERIOD, words(table.header[at]))), []).append(at)
+        periods.setdefault(period_in(table.header[at]), []).append(at)
     return [] if () in periods else list(periods.values())
 
 

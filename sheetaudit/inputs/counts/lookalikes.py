@@ -12,7 +12,11 @@ from sheetaudit.model.questions import Answer, Ask, Question
 from sheetaudit.model.text import tidy, words
 
 _RUNNING = r"\b(?:f?ytd|[qm]td|to date|cumulative|cumul|cum|running|rolling|trailing|so far)\b"
+_HEADCOUNT = (
+    r"\b(?:head ?counts?|hc|ftes?|employees?|employed|staff|workforce|workers|personnel|incumbents|associates)\b"
+)
 _MANY_PERIODS = 4
+_MOST_OFFERED = 12
 
 
 def says_running_total(text: str) -> bool:
@@ -30,6 +34,22 @@ def running_totals(title: str, by_period: Mapping[str, Sequence[CountRow]], is_s
         Answer("Each row counts different people, so add them up", {"ignore": (title,)}),
     ]
     text = f"The rows for {listed(sizes, 4)} in {quoted(title)} may be running totals, which count people again."
+    return Question(Ask.TABLES, title, text, answers, sizes)
+
+
+def headcounts(title: str, by_period: Mapping[str, Sequence[CountRow]], base: str) -> Question | None:
+    """Applicants are new in each period. Employees are mostly the same people again."""
+    if len(by_period) < 2 or not re.search(_HEADCOUNT, words(base)):
+        return None
+    sizes = {label: sum_of(rows)[0] for label, rows in by_period.items()}
+    answers = [
+        Answer(f"Audit {label} alone", {"only": (assignment(title, label),)}) for label in list(sizes)[-_MOST_OFFERED:]
+    ]
+    answers.append(Answer("Nobody is in two periods, so add them up", {"ignore": (title,)}))
+    text = (
+        f"{quoted(base)} may count the same people again in each {quoted(title)}. To audit the whole time, give each "
+        "group one row: everyone employed at any point, counted once, and the sum of the outcomes."
+    )
     return Question(Ask.TABLES, title, text, answers, sizes)
 
 

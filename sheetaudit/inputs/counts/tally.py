@@ -194,7 +194,7 @@ def _note_reading(found: CountsTable, remarks: Remarks) -> None:
     remarks.note(
         Topic.READ_AS, f"{kind}, with groups in {listed(map(table.title, found.groups.columns))}, counts in {counts}."
     )
-    if len(layout.stages) > 1 and layout.added.get(layout.stages[0]):
+    if len(layout.stages) > 1 and layout.stages[1] in layout.added.get(layout.stages[0], ()):
         remarks.note(Topic.ALSO, "Each person stands under one stage, and is counted at every earlier stage too.")
     if process.adverse:
         remarks.note(
