@@ -197,7 +197,7 @@ def _lookalikes(found: CountsTable, rows: Sequence[CountRow], decisions: Decisio
         title, by_label = table.title(at), guards.rows_by_label(rows, place)
         is_timed = at == found.timed or headers.is_kind(title, Header.PERIOD, Header.DATE) or fitting_scales(by_label)
         is_said = any(map(lookalikes.says_running_total, [*titles, title, *captions(table), *by_label]))
-        if at not in skipped and is_timed and found.layout.stages:
+        if at not in skipped and is_timed and found.layout.stages and at != found.timed:  # a trend was asked for
             yield from filter(None, [lookalikes.headcounts(title, by_label, titles[0])])
         if at not in skipped and (is_timed or (is_said and not headers.is_kind(title, Header.STRATUM))):
             yield from filter(None, [lookalikes.running_totals(title, by_label, is_said)])

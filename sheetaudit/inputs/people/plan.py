@@ -23,7 +23,7 @@ _OF_DECISIONS = (Header.STATUS, Header.WITHDRAWN, Header.ELIGIBLE, Header.INELIG
 _OF_NO_STATUS = (Header.STRATUM, Header.PERSONAL, Header.ID, Header.BIRTH, Header.COUNT, Header.FIGURE, Header.PERIOD)
 _CODE = re.compile(r"\S+@\S+|(?=.*\d)[\w#/-]{3,}")
 _BRACKETED_CODE = re.compile(r"[(\[][\w#/-]*\d[\w#/-]*[)\]]")  # as in Workday's "Ann Lee (C10001)"
-_CODE_IN_A_NAME = re.compile(rf"{_BRACKETED_CODE.pattern}|\d{{3}}|\S@\S")
+_CODE_IN_A_NAME = re.compile(rf"{_BRACKETED_CODE.pattern}|(?:(?:^|[:,#-] ?)[A-Z]*|\s)\d{{3}}|\S@\S")
 
 
 @dataclass(frozen=True)
