@@ -108,3 +108,45 @@ def test_a_mark_of_an_open_application(asked, title, is_open, is_closed):
 
 def test_active_employees_are_not_waiting(asked):
     assert not asked("Tenure,Promoted,Active", "3,Yes,Yes", "3,No,Yes", "3,No,No")
+
+
+@pytest.mark.parametrize("outcome", ["Laid Off", "Promoted"])
+@pytest.mark.parametrize("no", ["No", ""])
+@pytest.mark.parametrize(
+    "title", ["In Decisional Unit", "Applied for Promotion", "Applied", "Considered", "In Promotion Pool"]
+)
+def test_people_outside_the_pool_are_asked_about(asked, outcome, title, no):
+    header = f"{outcome},{title}"
+    assert asked(header, "Yes,Yes", "No,Yes", f"No,{no}") == [Ask.CONTRADICTION]
+    assert not asked(header, "Yes,Yes", "No,Yes")
+
+
+@pytest.mark.parametrize(
+    ("title", "sat", "missed"), [("Took Test", "Yes", "No"), ("Attended", "Y", ""), ("Absent", "No", "Yes")]
+)
+def test_missing_a_test_is_not_failing_it(asked, title, sat, missed):
+    header = f"Passed,{title}"
+    assert asked(header, f"Yes,{sat}", f"No,{sat}", f"No,{missed}") == [Ask.CONTRADICTION]
+    assert not asked(header, f"Yes,{sat}", f"No,{sat}")
+
+
+def test_an_application_without_an_archive_reason_may_be_open(asked):
+    header = "Hired,Archive Reason"
+    assert asked(header, "TRUE,Hired", "FALSE,Underqualified", "FALSE,") == [Ask.CONTRADICTION]
+    assert not asked(header, "TRUE,", "FALSE,Underqualified")
+
+
+def test_staff_who_resigned_are_not_taken_as_kept(asked):
+    header = "Laid Off,Employment Status"
+    assert asked(header, "Yes,Terminated", "No,Active", "No,Resigned") == [Ask.CONTRADICTION]
+    assert not asked(header, "Yes,Terminated", "No,Active")
+
+
+@pytest.mark.parametrize(("title", "inside", "outside"), [("Eligible", "Yes", "No"), ("Reason", "", "Resigned")])
+def test_the_spared_are_left_out_by_exclude_even_with_ids(tmp_path, title, inside, outside):
+    kinds = (f"Yes,{inside}", f"No,{inside}", f"No,{outside}")
+    rows = [f"{sex},{kind}" for sex in ("Female", "Male") for kind in kinds] * 20
+    path = tmp_path / "list.csv"
+    path.write_text("\n".join([f"ID,Gender,Laid Off,{title}", *(f"E{at},{row}" for at, row in enumerate(rows))]))
+    with pytest.raises(sheetaudit.InputError, match=f"--exclude .?{title}={outside}"):
+        sheetaudit.audit(path, id="ID")

@@ -58,7 +58,24 @@ def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
     hints = hints_of(coding.table.title(column), values, coding.roles.is_funnel)
     if headers.is_kind(coding.table.title(column), Header.REQUISITION_STATUS) and _may_be_waiting(coding, column):
         hints = dict.fromkeys(filter(statuses.is_unfilled, values), Hint.UNCLEAR)
+    hints |= dict.fromkeys(_untested(coding, column, values), Hint.LEFT)
     return {value: hint for value, hint in hints.items() if hint and value not in settled}
+
+
+def _untested(coding: Coding, column: int, values: list[str]) -> list[str]:
+    """The marks of those who missed a test. Beside a hire, they may have been turned away before it."""
+    table, roles = coding.table, coding.roles
+    if roles.score is not None or len(roles.decided) != 1 or headers.is_final(table.title(roles.decided[0])):
+        return []
+    verdicts = {value: statuses.verdict(value) for value in values}
+    if headers.is_kind(table.title(column), Header.MISSED_TEST):
+        missed = [value for value in values if verdicts[value] is Verdict.YES]
+    elif headers.is_kind(table.title(column), Header.SAT_TEST) and any(map(statuses.is_yes, values)):
+        missed = [value for value in values if verdicts[value] in (Verdict.NO, Verdict.BLANK)]
+    else:
+        return []
+    passed = {value for mark, value in coding.scan.together(roles.decided[0], column) if statuses.is_yes(mark)}
+    return [value for value in missed if verdicts[value] is not Verdict.BLANK or value not in passed]
 
 
 def _may_be_waiting(coding: Coding, status: int) -> bool:
@@ -93,16 +110,28 @@ def _own_noes(coding: Coding) -> list[Witness]:
 
 
 def hints_of(title: str, values: list[str], is_funnel: bool = False) -> dict[str, Hint]:
+    verdicts = {value: statuses.verdict(value) for value in values}
+    if headers.is_kind(title, Header.IN_POOL) and set(verdicts.values()) <= {*MARKS, Verdict.BLANK}:
+        return _outside_the_pool(verdicts)
     if headers.attribute_kind(title) or headers.is_kind(title, Header.STRATUM, Header.OTHER_STATUS):
         return {}
-    verdicts = {value: statuses.verdict(value) for value in values}
     if all(verdict in (*MARKS, Verdict.BLANK) for verdict in verdicts.values()):
         if headers.is_kind(title, Header.OPEN, Header.CLOSED):
             return _still_open(title, verdicts)
         yes, no, blank = _hints_of_marks(title, is_funnel)
         by_verdict = {Verdict.YES: yes, Verdict.DATE: yes, Verdict.NO: no, Verdict.BLANK: blank}
         return {value: by_verdict[verdict] for value, verdict in verdicts.items() if verdict}
-    return _hints_of_words(title, [value for value in values if verdicts[value] is not Verdict.BLANK], is_funnel)
+    blanks = [value for value in values if verdicts[value] is Verdict.BLANK]
+    hints = _hints_of_words(title, [value for value in values if verdicts[value] is not Verdict.BLANK], is_funnel)
+    if headers.is_kind(title, Header.ARCHIVE_REASON):  # Lever gives every closed application one
+        hints |= dict.fromkeys(blanks, Hint.PENDING)
+    return hints
+
+
+def _outside_the_pool(verdicts: Mapping[str, Verdict | None]) -> dict[str, Hint]:
+    """A blank is a no beside a yes. Beside dates it may be only a missing date."""
+    noes = (Verdict.NO, Verdict.BLANK) if Verdict.YES in verdicts.values() else (Verdict.NO,)
+    return {value: Hint.INELIGIBLE for value, verdict in verdicts.items() if verdict in noes}
 
 
 def _still_open(title: str, verdicts: Mapping[str, Verdict | None]) -> dict[str, Hint]:

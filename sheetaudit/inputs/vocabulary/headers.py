@@ -155,13 +155,20 @@ class Header(Enum):
     # Whether an application is still under way.
     OPEN = rf"{_OF_APPLICATION}(?:active|open|in (?:process|progress)|under (?:review|consideration)){_FILLER_AFTER}"
     CLOSED = rf"{_OF_APPLICATION}(?:(?:archived?|inactive|dispositioned){_FILLER_AFTER}|closed)"
+    ARCHIVE_REASON = rf"{_OF_APPLICATION}(?:archived? reason|reason (?:archived|for archiving))"
     # Whether or when someone took a test.
     SAT_TEST = (
         rf"{_FILLER_BEFORE}(?:(?:{_TEST} )?{_SAT}|(?:{_SAT} )?(?:the )?{_TEST}|{_TEST} (?:started|submitted)"
         rf"|present|showed up|score date){_FILLER_AFTER}(?: time| timestamp)?"
     )
     MISSED_TEST = rf"{_FILLER_BEFORE}(?:{_TEST} )?(?:no ?show|absent|incomplete|expired|not {_SAT}){_FILLER_AFTER}"
-    ELIGIBLE = r"(?!.*\b(?:rehire|benefits?|bonus|overtime)\b)" + _anywhere(r"eligible|eligibility|in scope")
+    # Whether someone is among those whom the decision was about.
+    IN_POOL = (
+        r"(?:(?:is|was|has) )?(?:(?:applied|considered)(?: for (?:the |a )?(?:promotion|layoff|rif|job|role|position))?"
+        r"|(?:(?:included )?in (?:the )?)?(?:decisional unit|(?:promotion|selection|layoff|rif|applicant) pool)"
+        r"|in (?:the )?pool)(?: flag| ind| indicator| y n| yes no| yn| 1 0)?"
+    )
+    ELIGIBLE = rf"{IN_POOL}|(?!.*\b(?:rehire|benefits?|bonus|overtime)\b)" + _anywhere(r"eligible|eligibility|in scope")
     INELIGIBLE = _anywhere(r"ineligible|not eligible|duplicate") + r"|(?:is )?prospect"
     FIGURE = _anywhere(r"rates?|ratios?|percent|percentage|pct|share|proportion|fraction|conversion|yield")
     OF_EMPLOYEES = _anywhere(

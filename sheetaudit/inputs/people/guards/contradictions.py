@@ -40,6 +40,7 @@ class Clash(Enum):
     NO_DECISION = "are counted as turned away, but may have left or still be waiting"
     LEFT_AFTER_OFFER = "are counted as turned away after their offer, but seem to have declined it or left"
     INELIGIBLE = "are in the base, but may never have been in the running"
+    LEFT_UNHARMED = "are counted as kept, but may have left before the decision"
     DECLINED = "are counted as turned away, but seem to have had an offer"
     TURNED_AWAY = "are not counted as turned away, but seem to have been"
     SELECTED = "are not counted as selected, but seem to have been"
@@ -111,7 +112,7 @@ def _clash(account: Account, witness: Witness, standing: Standing, value: str) -
         is_spared = standing.is_unsaid or (is_selected and _is_the_same_decision(account, witness))
         return Clash.TURNED_AWAY if is_about_this and is_spared else None
     if is_selected:
-        return None
+        return Clash.LEFT_UNHARMED if account.is_loss and hint is Hint.LEFT else None
     if hint in (Hint.HIRED, Hint.PASSED):
         return Clash.SELECTED if _shows_selection(account, witness, value) else None
     return None if standing.is_waiting else _of_those_turned_away(account, witness, standing, value)
@@ -160,8 +161,9 @@ def _question(account: Account, doubt: Doubt, echoes: Sequence[Witness]) -> Ques
         A_DATE if statuses.verdict(value) is Verdict.DATE else value for value, _ in values.most_common(_MOST_VALUES)
     )
     items = tuple(assignment(title, name) for name in names)
-    # In a log, --exclude would take out single events.
-    left_out = Answer("Leave them out of the audit", {"withdrawn" if account.has_ids else "exclude": items})
+    # In a log, --exclude would take out single events. But --withdrawn leaves in those who were spared a loss.
+    option = "withdrawn" if account.has_ids and not account.is_loss else "exclude"
+    left_out = Answer("Leave them out of the audit", {option: items})
     answers = {
         Clash.NO_DECISION: [
             Answer("They had no decision, so leave them out of that step's base", {"withdrawn": items})
@@ -170,6 +172,7 @@ def _question(account: Account, doubt: Doubt, echoes: Sequence[Witness]) -> Ques
             Answer("They count as having had an offer, and are left out of the next step's base", {"withdrawn": items})
         ],
         Clash.INELIGIBLE: [left_out],
+        Clash.LEFT_UNHARMED: [left_out],
         Clash.DECLINED: [Answer("An offer is the favorable outcome", {"selected": items}), left_out],
         Clash.TURNED_AWAY: [Answer("They were turned away in the end", {"adverse": items})],
         Clash.SELECTED: [Answer("They were selected in the end", {"selected": items})],
