@@ -8,6 +8,7 @@ from helpers import counts, questions
 import sheetaudit
 from sheetaudit.inputs.reading.sums import totals_in_disguise
 from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.questions import Ask
 
 
 def lines(text):
@@ -284,3 +285,35 @@ def test_added_hires_bring_their_applicants(readings, inside):
 def test_headcounts_are_not_summed_over_periods(readings):
     text = "Quarter,Gender,Headcount,Promoted;Q1,Male,200,5;Q1,Female,300,2;Q2,Male,204,7;Q2,Female,298,3"
     assert readings(text) == [[(200, 5)], [(204, 7)], [(404, 12)]]
+
+
+@pytest.mark.parametrize("base", ["Candidate ID", "Name"])
+@pytest.mark.parametrize("title", ["Count of Hired", "Count of Terminated"])
+def test_a_pivot_that_counts_yes_and_no_alike_is_asked_about(source, title, base):
+    path = source(lines(f"Gender,Count of {base},{title};Female,200,200;Male,300,300;Grand Total,500,500"))
+    (question,) = questions(path)
+    assert question.about is Ask.IMPLAUSIBLE
+    assert "Yes and No alike" in question.text
+    kept = sheetaudit.audit(path, **question.answers[0].added_to({}))
+    assert steps(kept) == [(300, 300 if "Hired" in title else 0)]
+
+
+def test_a_pivot_in_which_some_were_not_hired_is_no_question(audit):
+    assert steps(audit(lines("Gender,Count of Candidate ID,Count of Hired;Female,200,20;Male,30,30"))) == [(30, 30)]
+
+
+@pytest.mark.parametrize("options", [{}, {"adverse": ("Laid Off",)}])
+@pytest.mark.parametrize(
+    "title", ["Remaining Employees", "Active Employees", "Ending Headcount", "Post-RIF", "After RIF"]
+)
+def test_those_left_after_a_layoff_are_first_offered_as_its_other_side(readings, title, options):
+    text = f"Gender,{title},Laid Off;Male,170,30;Female,280,20"
+    assert readings(text, **options) == [[(200, 170)], [(170, 140)]]
+
+
+def test_those_left_are_not_offered_as_the_base_of_more_people(readings):
+    assert readings("Gender,Remaining Employees,Laid Off;Male,30,170;Female,280,20") == [[(200, 30)]]
+
+
+def test_those_left_are_not_the_base_of_a_named_outcome(readings):
+    assert readings("Gender,Ending Headcount,Laid Off;Male,170,30;Female,280,20", outcome="Laid Off") == [[(200, 170)]]

@@ -27,6 +27,7 @@ from sheetaudit.inputs.counts.layout_guards import (
     ask_about_breakdown,
     ask_about_named_stages,
     ask_about_sides,
+    ask_about_those_left,
     ask_about_unfamiliar_counts,
     ask_for_stages,
     direction,
@@ -181,6 +182,7 @@ def _recognized(table: Table, decisions: Decisions) -> Layout | None:
     if not is_named and marks_each_row(table):
         return None
     ask_about_breakdown(table, found, decisions)
+    ask_about_those_left(table, found, decisions)
     if is_named:
         return _around_named_outcome(table, found, decisions)
     if _has_unfamiliar_stages_down_the_side(table, found):

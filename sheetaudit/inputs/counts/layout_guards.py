@@ -41,6 +41,10 @@ from sheetaudit.model.text import words
 _CHOSEN = (
     r"hire[sd]?\b|\b(?:select|transfer|conver[st]|promot|appoint|place[dm]|recall|reinstat|reemploy|returne|boomerang)"
 )
+_AFTERWARDS = (
+    r"\b(?:(?:active|current|ending|closing|final|end) (?:employees?|head ?count|staff|workforce)"
+    r"|(?:post|after) (?:the )?(?:rif|layoffs?|reduction)|(?:employees|head ?count|staff) after)\b"
+)
 
 
 def may_be_a_layoff(table: Table) -> bool:
@@ -108,6 +112,29 @@ def ask_about_sides(table: Table, found: Candidates, decisions: Decisions) -> No
         raise asking(breakdown_question(table, Breakdown(columns), decisions))
 
 
+def ask_about_those_left(table: Table, found: Candidates, decisions: Decisions) -> None:
+    """A headcount taken after a layoff leaves out those who were laid off, so it is not their base."""
+    left = [at for at in found.every if at not in found.later and _may_count_those_left(table.header[at])]
+    others = [at for at in found.every if at not in left]
+    if len(left) != 1 or len(others) != 1 or others[0] not in found.adverse or decisions.selected:
+        return
+    columns = left + others
+    if not are_counts(table, columns) or not _count_people(table, columns):
+        return
+    kept, lost = titles_of(table, columns)
+    answers = [Answer("Each is under one column, and the base is their sum", {"selected": (kept,), "adverse": (lost,)})]
+    text = f"{quoted(kept)} may count only those who were left, without those under {quoted(lost)}."
+    if decisions.outcome:
+        text += " If it counts everyone, name both columns with --stages in place of --outcome."
+    elif is_within(table, others[0], left[0]):
+        answers.append(Answer(f"{kept} is everyone, including those under {lost}", {"stages": (kept, lost)}))
+    raise asking(Question(Ask.STAGES, lost, text, answers, sums_of(table, columns)))
+
+
+def _may_count_those_left(title: str) -> bool:
+    return counts_those_left(title) or re.search(_AFTERWARDS, words(title)) is not None
+
+
 def _is_an_answer(table: Table, column: int) -> bool:
     return set(table.sampled(column)) <= YES_OR_NO
 
@@ -172,7 +199,24 @@ def _ask_for_base(table: Table, counts: list[int], found: Candidates) -> None:
         choices = [[base, *(at for at in within if at not in found.adverse)], *([base, at] for at in found.adverse)]
         choices = [choice for choice in choices if len(choice) > 1]
         question = _stages_question(table, choices, "No column of applicants was recognized.")
+    for at in within:  # an answer with --stages would pass over the later question
+        if is_a_pivot_count(table.title(at)) and is_within(table, base, at):
+            warning = why_a_count_is_everyone(table.title(at), table.title(base))
+            question = replace(question, about=Ask.IMPLAUSIBLE, text=f"{question.text} {warning}")
+            break
     raise asking(question if _names_a_base(table.header[base]) else _with_sides(table, question, base, columns))
+
+
+def is_a_pivot_count(title: str) -> bool:
+    return re.match(r"counta? of\b", words(title)) is not None
+
+
+def why_a_count_is_everyone(title: str, base: str) -> str:
+    return (
+        f"{quoted(title)} equals {quoted(base)} in every group. A pivot table's Count counts every filled cell, Yes "
+        "and No alike. If that happened here, use none of these answers: audit the list of people that the pivot was "
+        "made from, or make it count only Yes."
+    )
 
 
 def _names_a_base(title: str) -> bool:

@@ -7,6 +7,7 @@ from functools import partial
 from sheetaudit.errors import InputError
 from sheetaudit.inputs.counts import guards, lookalikes, sections
 from sheetaudit.inputs.counts.layout import Layout, layout_of
+from sheetaudit.inputs.counts.layout_guards import is_a_pivot_count, why_a_count_is_everyone
 from sheetaudit.inputs.counts.reshaping import captions, is_numeric, reshaped
 from sheetaudit.inputs.counts.rows import Columns, CountRows, read_rows
 from sheetaudit.inputs.counts.totals import CountRow, wrong_totals
@@ -22,7 +23,7 @@ from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.periods import fitting_scales
 from sheetaudit.model import limits
 from sheetaudit.model.decisions import Decisions
-from sheetaudit.model.questions import Question
+from sheetaudit.model.questions import Answer, Ask, Question
 from sheetaudit.model.validation import impossible
 
 _ANOTHER_TABLE = "in a table of another attribute"
@@ -183,6 +184,23 @@ def _questions(found: CountsTable, decisions: Decisions) -> Iterator[Question]:
         rows = [row for row in kept if row.section == section]
         yield from list(_lookalikes(found, rows, decisions)) or guards.questions(section, roles, rows, decisions)
     yield from guards.unclear_base(table, found.layout, kept)
+    if not decisions.stages:
+        yield from _counts_of_filled_cells(table, found.layout, kept, decisions)
+
+
+def _counts_of_filled_cells(
+    table: Table, layout: Layout, rows: Sequence[CountRow], decisions: Decisions
+) -> Iterator[Question]:
+    """A pivot's "Count of Hired" counts Yes and No alike, and so equals the base in every row."""
+    titles = tuple(map(table.title, layout.stages))
+    for place, title in enumerate(titles[1:], 1):
+        is_everyone = all(row.counts[place] == row.counts[0] for row in rows)
+        if is_everyone and is_a_pivot_count(title) and (total := sum(row.counts[0] for row in rows)):
+            text = why_a_count_is_everyone(title, titles[0])
+            instead = " (leave out --outcome)" if decisions.outcome else ""
+            answer = Answer(f"Everyone really had that outcome{instead}", {"stages": titles})
+            yield Question(Ask.IMPLAUSIBLE, title, text, [answer], {titles[0]: total, title: total})
+            return
 
 
 def _lookalikes(found: CountsTable, rows: Sequence[CountRow], decisions: Decisions) -> Iterator[Question]:
