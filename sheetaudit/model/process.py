@@ -91,9 +91,13 @@ class Process:
         offers = [at for at, name in named[1:] if OFFER_WORD in name and not any(word in name for word in NOT_AN_OFFER)]
         return max(offers or [len(named) - 1])
 
+    @property
+    def offer_is_last(self) -> bool:
+        return self.offer == len(self.stages) - 1
+
     @cached_property
     def to_offer(self) -> Step:
-        name = "End to end" if self.offer == len(self.stages) - 1 else f"Up to {self.stages[self.offer]}"
+        name = "End to end" if self.offer_is_last else f"Up to {self.stages[self.offer]}"
         return Step(TO_OFFER, name, self.reached[:1], (self.reached[self.offer],), self.withdrawn[: self.offer])
 
     @cached_property
@@ -112,7 +116,7 @@ class Process:
         """Whether a gap there counts toward the verdict."""
         if step in self.stage_steps:
             return self.stage_steps.index(step) < self.offer
-        return {END_TO_END: self.offer == len(self.stages) - 1, TO_OFFER: self.offer > 1}.get(step.key, True)
+        return {END_TO_END: self.offer_is_last, TO_OFFER: self.offer > 1}.get(step.key, True)
 
     def echo_code(self, step: Step) -> int:
         """A number for each step, and 0 for the one that spans the others."""

@@ -27,8 +27,7 @@ def place(plan: Plan) -> None:
     ]:
         names.cells |= {f"{prefix}_{name}": grid.area(name).cell(row) for name in grid.columns}
     sheet.row += 1
-    flags = [table.cells["groups_flagged"] for table in plan.impact.values()]
-    counted = sheet.grid(len(flags))
+    counted = sheet.grid(len(plan.impact))
     counted.add(
         workings(Field("table", "Table")),
         {"table": [f"{name}, {plan.process.step(step).name}" for name, step in plan.impact]},

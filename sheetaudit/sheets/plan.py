@@ -111,7 +111,7 @@ class Plan:
 
     def same_table_as(self, step: Step) -> Step:
         """Where the offer is the last stage, up to the offer is end to end."""
-        is_end = step.key == TO_OFFER and not self.open_stages and self.process.offer == len(self.process.stages) - 1
+        is_end = step.key == TO_OFFER and not self.open_stages and self.process.offer_is_last
         return self.process.step(END_TO_END) if is_end else step
 
     def rates(self, attribute: str, step: Step) -> Grid:
