@@ -27,6 +27,8 @@ def recognize(scan: Scan, decisions: Decisions, taken: Collection[int]) -> dict[
     if decisions.outcome or decisions.furthest or decisions.event:
         return {}
     skipped = {*taken, *ignored(table, decisions)}
+    if decisions.score:  # then a Test Date says who has a score, and is no step of its own
+        skipped.update(table.of_kind(Header.SAT_TEST))
     free = [at for at in scan.plan.texts if at not in skipped and scan.filled(at)]
     staged = [at for at in free if _names_stages(scan, at)]
     if decisions.stages:

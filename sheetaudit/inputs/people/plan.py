@@ -18,7 +18,7 @@ from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.text import fold
 
 _FEW_VALUES, _MOST_COMBINATIONS, _MOST_IDS, _MOST_COLUMNS = 60, 5_000, 3, 40
-_FEWEST_NAMES, _MOST_JOB_COLUMNS = 4, 3
+_FEWEST_NAMES, _MOST_JOB_COLUMNS, _FEW_ROWS = 4, 3, 100_000
 _OF_DECISIONS = (Header.STATUS, Header.WITHDRAWN, Header.ELIGIBLE, Header.INELIGIBLE, Header.OPEN, Header.CLOSED)
 _OF_NO_STATUS = (Header.STRATUM, Header.PERSONAL, Header.ID, Header.BIRTH, Header.COUNT, Header.FIGURE, Header.PERIOD)
 _CODE = re.compile(r"\S+@\S+|(?=.*\d)[\w#/-]{3,}")
@@ -131,6 +131,8 @@ def _affordable(table: Table, columns: list[int]) -> set[int]:
         for at in few
         if distinct[at] != {A_DATE} or len(table.sampled(at)) < len(table.sample) or _is_a_later_day(table, at)
     ]
+    if sum(part.estimated_rows() for part in table.parts) <= _FEW_ROWS:
+        return set(few[: 2 * _MOST_COLUMNS])
     chosen, combinations = set[int](), 1
     for at in sorted(few[: 10 * _MOST_COLUMNS], key=lambda at: (not matters(at), len(distinct[at]))):
         combinations *= len(distinct[at]) + 1

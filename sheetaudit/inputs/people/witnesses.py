@@ -40,14 +40,17 @@ class Witness:
         return {Verdict.FAVORABLE, Verdict.UNFAVORABLE} <= found
 
 
-def find(coding: Coding) -> list[Witness]:
+def unused_columns(coding: Coding) -> list[int]:
     scan, roles = coding.scan, coding.roles
-    if not coding.progression.stages:
-        return []
     chosen = {each.column for each in roles.filters if each.option == "only"}
     skipped = {*roles.taken, *coding.groups.used, *chosen, *ignored(scan.table, coding.decisions)}
-    free = [at for at in scan.plan.texts if at not in skipped and not is_everyones_hire_date(scan, at)]
-    found = (Witness(at, scan.table.title(at), _open_hints(coding, at)) for at in free)
+    return [at for at in scan.plan.texts if at not in skipped and not is_everyones_hire_date(scan, at)]
+
+
+def find(coding: Coding) -> list[Witness]:
+    if not coding.progression.stages:
+        return []
+    found = (Witness(at, coding.table.title(at), _open_hints(coding, at)) for at in unused_columns(coding))
     return [witness for witness in found if witness.hints] + _own_noes(coding)
 
 

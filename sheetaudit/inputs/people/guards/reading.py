@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs.people.applications import Applications
-from sheetaudit.inputs.people.guards import contradictions, ids, plausibility, weights
+from sheetaudit.inputs.people.guards import contradictions, ids, one_sided, plausibility, weights
 from sheetaudit.inputs.people.outcomes import Mark
 from sheetaudit.inputs.people.progression import Standing
 from sheetaudit.inputs.people.witnesses import Witness
@@ -37,10 +37,12 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
         return
     standings = Counter({standing: people for (standing, _), people in applications.standings().items()})
     blanks = plausibility.blanks(coding.progression.outcomes, standings, _by_file(applications))
-    found = [*blanks, *_contradictions(applications, is_inferred)]
+    account = _account(applications, is_inferred)
+    found = [*blanks, *_contradictions(applications, account)]
     for question in found:
         if question.about is Ask.DECISION:
             raise asking(question)
+    found += one_sided.questions(applications, account)
     yield from found
     if not found and not coding.remarks.questions:
         _judge_everybody_or_nobody(applications, standings, is_inferred)
@@ -57,7 +59,7 @@ def _by_file(applications: Applications) -> dict[str, Counter[Standing]]:
     return found
 
 
-def _contradictions(applications: Applications, is_inferred: bool) -> Iterator[Question]:
+def _account(applications: Applications, is_inferred: bool) -> contradictions.Account:
     coding = applications.coding
     stages, outcomes = coding.progression.stages, coding.progression.outcomes
     single = None if coding.roles.is_funnel else outcomes[0]
@@ -65,7 +67,7 @@ def _contradictions(applications: Applications, is_inferred: bool) -> Iterator[Q
     is_loss = single is not None and bool(single.loss) and not headers.is_rejection(single.loss)
     # A Hire Date that is the decision does not make the rows employees.
     other_titles = [title for at, title in enumerate(coding.table.header) if at not in coding.roles.decided]
-    account = contradictions.Account(
+    return contradictions.Account(
         stages=stages,
         success=[stages[-1], *words],
         is_inferred=is_inferred,
@@ -75,6 +77,10 @@ def _contradictions(applications: Applications, is_inferred: bool) -> Iterator[Q
         is_of_employees=is_loss or headers.lists_employees(other_titles) or "promot" in stages[-1].casefold(),
         has_ids=coding.roles.id is not None,
     )
+
+
+def _contradictions(applications: Applications, account: contradictions.Account) -> Iterator[Question]:
+    coding, outcomes = applications.coding, applications.coding.progression.outcomes
     beside = [witness for witness in applications.witnesses if witness.column not in coding.roles.decided]
     if beside:
         yield from contradictions.questions(account, beside, _kinds(applications, beside))
