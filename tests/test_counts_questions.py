@@ -317,3 +317,15 @@ def test_those_left_are_not_offered_as_the_base_of_more_people(readings):
 
 def test_those_left_are_not_the_base_of_a_named_outcome(readings):
     assert readings("Gender,Ending Headcount,Laid Off;Male,170,30;Female,280,20", outcome="Laid Off") == [[(200, 170)]]
+
+
+def test_rejections_may_come_before_or_after_an_interview(source):
+    path = source("Sex,Interviewed,Rejected\nMen,80,20\nWomen,60,30\n")
+    (question,) = questions(path)
+    apart, within = (counts(sheetaudit.audit(path, **answer.added_to({})))["Men"] for answer in question.answers)
+    assert (apart, within) == ((100, 80), (80, 60))
+
+
+def test_a_trend_of_headcounts_says_that_people_count_again(audit):
+    rows = "Year,Sex,Employees,Promoted\n2025,Men,80,20\n2025,Women,60,9\n2026,Men,85,21\n2026,Women,66,12\n"
+    assert "one person counts once in each" in str(audit(rows, period="Year").to_dict()["notes"])

@@ -124,7 +124,10 @@ class Decisions:
     selected: tuple[str, ...] = _option(_texts, "VALUE", "A favorable value of the outcome, or such a count.", ())
     adverse: tuple[str, ...] = _option(_texts, "VALUE", "An unfavorable value of the outcome, or such a count.", ())
     stages: tuple[str, ...] = _option(
-        _sequence, "A,B,C", "A funnel in order: columns, or the values of --furthest or --event.", ()
+        _sequence,
+        "A,B,C",
+        'A funnel in order: columns, or the values of --furthest or --event. "A + B" adds two columns of counts.',
+        (),
     )
     furthest: str | None = _option(
         _text, "COL", 'The column that names how far each person got, or "(columns)" for a pivot of counts.'

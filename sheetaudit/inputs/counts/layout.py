@@ -24,6 +24,7 @@ from sheetaudit.inputs.counts.columns import (
     titles_of,
 )
 from sheetaudit.inputs.counts.layout_guards import (
+    ask_about_a_step_beside_rejections,
     ask_about_breakdown,
     ask_about_named_stages,
     ask_about_sides,
@@ -188,6 +189,7 @@ def _recognized(table: Table, decisions: Decisions) -> Layout | None:
     if _has_unfamiliar_stages_down_the_side(table, found):
         return _with_stages(table, sorted(found.bases + found.later + found.unfamiliar), decisions)
     ask_about_sides(table, found, decisions)
+    ask_about_a_step_beside_rejections(table, found, decisions)
     if not found.bases and _has_both_sides(found) and are_counts(table, found.later + found.adverse):
         return _from_both_sides(table, found.later[0], found.adverse[0])
     return _from_base(table, found, decisions)

@@ -118,15 +118,28 @@ def ask_about_those_left(table: Table, found: Candidates, decisions: Decisions) 
     others = [at for at in found.every if at not in left]
     if len(left) != 1 or len(others) != 1 or others[0] not in found.adverse or decisions.selected:
         return
-    columns = left + others
+    _ask_whether_within(table, left + others, decisions)
+
+
+def ask_about_a_step_beside_rejections(table: Table, found: Candidates, decisions: Decisions) -> None:
+    """Those under Rejected may have been turned away before they were Interviewed, or after."""
+    columns = found.later + found.adverse
+    if found.bases or len(found.later) != 1 or len(found.adverse) != 1:
+        return
+    is_a_step = (headers.stage_rank(table.header[found.later[0]]) or 0) < headers.OFFERED
+    if is_a_step and is_within(table, found.adverse[0], found.later[0]):
+        _ask_whether_within(table, columns, decisions)
+
+
+def _ask_whether_within(table: Table, columns: list[int], decisions: Decisions) -> None:
     if not are_counts(table, columns) or not _count_people(table, columns):
         return
     kept, lost = titles_of(table, columns)
     answers = [Answer("Each is under one column, and the base is their sum", {"selected": (kept,), "adverse": (lost,)})]
-    text = f"{quoted(kept)} may count only those who were left, without those under {quoted(lost)}."
+    text = f"{quoted(kept)} may or may not include the people under {quoted(lost)}."
     if decisions.outcome:
         text += " If it counts everyone, name both columns with --stages in place of --outcome."
-    elif is_within(table, others[0], left[0]):
+    elif is_within(table, columns[1], columns[0]):
         answers.append(Answer(f"{kept} is everyone, including those under {lost}", {"stages": (kept, lost)}))
     raise asking(Question(Ask.STAGES, lost, text, answers, sums_of(table, columns)))
 

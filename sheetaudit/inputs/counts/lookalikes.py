@@ -23,6 +23,10 @@ def says_running_total(text: str) -> bool:
     return re.search(_RUNNING, words(text)) is not None
 
 
+def is_a_headcount(title: str) -> bool:
+    return re.search(_HEADCOUNT, words(title)) is not None
+
+
 def running_totals(title: str, by_period: Mapping[str, Sequence[CountRow]], is_said: bool) -> Question | None:
     """Year-to-date rows each count the people of the earlier ones again."""
     if len(by_period) < 2 or not (is_said or _pile_up(list(by_period.values()))):
@@ -39,7 +43,7 @@ def running_totals(title: str, by_period: Mapping[str, Sequence[CountRow]], is_s
 
 def headcounts(title: str, by_period: Mapping[str, Sequence[CountRow]], base: str) -> Question | None:
     """Applicants are new in each period. Employees are mostly the same people again."""
-    if len(by_period) < 2 or not re.search(_HEADCOUNT, words(base)):
+    if len(by_period) < 2 or not is_a_headcount(base):
         return None
     sizes = {label: sum_of(rows)[0] for label, rows in by_period.items()}
     answers = [

@@ -8,6 +8,7 @@ from functools import partial
 from sheetaudit.errors import InputError, listed, plural, quoted
 from sheetaudit.inputs.assemble import GridCounts, LabeledCounts, Tallies
 from sheetaudit.inputs.counts.breakdown import COLUMNS
+from sheetaudit.inputs.counts.lookalikes import is_a_headcount
 from sheetaudit.inputs.counts.sections import columns_in_use
 from sheetaudit.inputs.counts.table import CountsTable, measures_of, read_table
 from sheetaudit.inputs.counts.totals import CountRow, refuse_stacked_tables
@@ -23,7 +24,7 @@ from sheetaudit.inputs.vocabulary.groups import is_not_recorded, without_suffixe
 from sheetaudit.model.counts import CROSS, NOT_RECORDED
 from sheetaudit.model.process import Process
 from sheetaudit.model.questions import Ask, asking
-from sheetaudit.model.study import Topic
+from sheetaudit.model.study import Note, Topic
 from sheetaudit.model.trend import PERIODS
 
 RowLabels = dict[CountRow, dict[str, str]]
@@ -100,6 +101,9 @@ def _with_periods(found: CountsTable, rows: Sequence[CountRow], tallies: Tallies
     tallies = replace(tallies, rows=labeled, orders={key: found.timeline.labels()})
     tallies.grids[PERIODS] = GridCounts(key, labeled)
     periods.settle(tallies, found.timeline.title)
+    if is_a_headcount(base := next(iter(tallies.process.stages), "")):
+        text = f"Outside the trend, {quoted(base)} is summed over the periods, so one person counts once in each."
+        tallies.notes.append(Note(Topic.COHORT, text))
     return tallies
 
 

@@ -81,9 +81,10 @@ def choose(
                 reasons[levels[0]] = str(reason)
     for column, why in reasons.items():
         title = quoted(table.title(column))
+        advice = "Give each attribute a file of its own" if plain.separate else f"Use --by {title}"
         remarks.note(
             Topic.TOGETHER,
-            f"All of {title} is taken together, since {why}. That can hide or invent a gap. --by {title} compares "
+            f"All of {title} is taken together, since {why}. That can hide or invent a gap. {advice} to compare "
             "like with like.",
         )
     return plain
