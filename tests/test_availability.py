@@ -129,7 +129,7 @@ def test_a_percent_format_settles_the_scale(tmp_path):
         ("A,7,50%\nB,3,40%\nUnknown,2,10%", "people with no category"),
         ("Women,7,45%\nMinorities,3,30%", "may count the same people"),
         ("Male,7,25%\nFemale,3,25%\nWhite,6,30%\nBlack,4,20%", "may count the same people"),
-        ("Minority,61,30%\nBlack,20,12%\nWhite,130,55%", "may count the same people"),
+        ("Minority,61,30%\nBlack,20,12%\nWhite,130,55%", "may be a total"),
         ("A,5000000,60%\nB,3,40%", "limit"),
     ],
 )

@@ -293,7 +293,7 @@ def test_two_digit_years_are_not_guessed(source):
         ("Job,Sex,Applicants,Hired\nCook,Male,9,1\n,Female,9,2\n", {"by": "Job"}, "name above it"),
         ("Sex,Hired,n\nMale,1,5\n,0,9\nFemale,1,4\n,0,8\n", {"count": "n"}, "name above it"),
         ("Sex,Applicants,Hired\nMale,90,10\nFemale,80,5\nMale,90,10\nFemale,80,5\n", {}, "same people"),
-        ("Race,Applicants,Hired\nWhite,90,10\nBlack,80,5\nAsian,30,4\nMinority,110,9\n", {}, "may be the total"),
+        ("Race,Applicants,Hired\nWhite,90,10\nBlack,80,5\nAsian,30,4\nMinority,110,9\n", {}, "may be a total"),
         ("Sex,Stage,n\nMale,Applied,5\nMale,Hired,9\n", {"event": "Stage", "count": "n"}, "--furthest"),
         ("Group,Applicants,Selected\n" + "".join(f"G{n},5,1\n" for n in range(6000)), {}, "6,000 groups"),
     ],

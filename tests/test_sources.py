@@ -182,7 +182,7 @@ def test_verify_notes_a_printed_ratio_that_hides_a_flag(source):
 
 def test_verify_asks_and_takes_an_answer(source):
     path = source("Group,Applicants,Selected,Impact ratio\nA,100,50,1.00\nB,100,30,0.60\nAcme,200,80,\n")
-    with pytest.raises(sheetaudit.InputError, match="may be the total"):
+    with pytest.raises(sheetaudit.InputError, match="may be a total"):
         sheetaudit.verify(path)
     assert sheetaudit.verify(path, exclude="Group=Acme").ok
 

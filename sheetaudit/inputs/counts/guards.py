@@ -12,7 +12,7 @@ from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading.selectors import assignment, value_key
 from sheetaudit.inputs.reading.sums import totals_in_disguise
 from sheetaudit.inputs.vocabulary import headers, periods
-from sheetaudit.inputs.vocabulary.groups import is_not_recorded
+from sheetaudit.inputs.vocabulary.groups import ages_within, is_not_recorded, kinds_named
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.model import limits
 from sheetaudit.model.decisions import Decisions
@@ -53,10 +53,12 @@ def questions(section: str, keys: Sequence[Key], rows: Sequence[CountRow], decis
 def _parts_of_other_rows(
     title: str, key: Key, sums: Mapping[str, tuple[int, ...]], decisions: Decisions
 ) -> Iterator[Question]:
-    """A published table's "of which" rows count some of the people above them again."""
+    """A published table's "of which" rows count some of the people above them again, as 50+ does beside 40+."""
     vouched_for = {value_key(item.rpartition("=")[2]) for item in decisions.merge}
+    ages = [label for label in sums if kinds_named(label) == {"age"}]
     for label, counts in sums.items():
-        if key.is_group and words(label).startswith(("of which", "of whom")) and value_key(label) not in vouched_for:
+        is_a_part = words(label).startswith(("of which", "of whom")) or any(ages_within(label, other) for other in ages)
+        if key.is_group and is_a_part and value_key(label) not in vouched_for:
             answers = [
                 Answer("They are in another row too", {"exclude": (assignment(key.title, label),)}),
                 Answer("It is a group of its own", {"merge": (f"{title}:{label}={label}",)}),

@@ -36,6 +36,7 @@ from sheetaudit.inputs.counts.layout_guards import (
     insist_on_one_base,
     insist_on_one_reading,
     may_be_a_layoff,
+    refuse_unread_shapes,
 )
 from sheetaudit.inputs.counts.reshaping import Transposed, is_numeric, reshaped
 from sheetaudit.inputs.counts.unused import PLUS, ask_about_unused_counts
@@ -177,6 +178,7 @@ def _recognized(table: Table, decisions: Decisions) -> Layout | None:
     found = candidates(table, decisions)
     if decisions.selected and decisions.adverse and (layout := _from_named_sides(table, decisions)):
         return layout
+    refuse_unread_shapes(table, found)
     refuse_counts_beside_an_outcome(table, found, decisions)
     ask_about_count_beside_statuses(table, found, decisions)
     is_named = decisions.outcome or decisions.selected or decisions.adverse

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sheetaudit.errors import listed, quoted
+from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.counts.breakdown import (
     Breakdown,
     adds_up_by_chance,
@@ -53,19 +53,37 @@ def may_be_a_layoff(table: Table) -> bool:
     others = [title for title in table.header if not headers.says_only_chosen(title)]
     return (
         headers.lists_employees(table.header)
-        or any(headers.mentions_layoff(text) for text in [*said, *others, *_notes(table)])
+        or any(headers.mentions_layoff(text) for text in [*said, *others, *_texts(table)])
         or any(map(counts_those_left, others))
         or _is_by_age_alone(table)
     )
 
 
-def _notes(table: Table) -> list[str]:
-    return [line.filled[0] for line in table.sample if len(line.filled) == 1]
+def _texts(table: Table) -> set[str]:
+    """Notes, and the names of rows, such as Terminations under Action."""
+    return {cell for line in table.sample for cell in line.filled if not cell.isdecimal()}
 
 
 def _is_by_age_alone(table: Table) -> bool:
     kinds = {kind for line in table.sample for cell in line.filled for kind in groups.kinds_named(cell)}
     return kinds == {"age"} and not any(headers.is_kind(title, Header.OF_APPLICANTS) for title in table.header)
+
+
+def refuse_unread_shapes(table: Table, found: Candidates) -> None:
+    """Any answer to a question about their columns would be wrong."""
+    across = [title for title in titles_of(table, found.unfamiliar) if groups.kinds_named(title) & {"sex", "race"}]
+    sides = (set(table.sampled(at)) for at in table.where(bool) if at not in found.every)
+    if len(across) > 1 and any(len(set(map(headers.stage_rank, names)) - {None}) > 1 for names in sides):
+        raise InputError(
+            f"{table.name} has the groups across, as in {listed(across, 2)}, and stages down the side, but not one row "
+            "for each stage. Give each group a row for each job, and each stage a column."
+        )
+    rates = table.of_kind(Header.FIGURE)
+    if rates and found.bases and found.every == found.bases and has_one_row_a_group(table):
+        raise InputError(
+            f"{listed(titles_of(table, rates))} holds rates, and an audit needs the number of people selected. Add a "
+            "column with those counts."
+        )
 
 
 def ask_about_breakdown(table: Table, found: Candidates, decisions: Decisions) -> None:

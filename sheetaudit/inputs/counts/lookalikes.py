@@ -23,6 +23,13 @@ def says_running_total(text: str) -> bool:
     return re.search(_RUNNING, words(text)) is not None
 
 
+def says_snapshots(title: str) -> bool:
+    """Only over a column. In a caption, "as of" dates the whole report."""
+    return (
+        re.search(r"\b(?:as (?:of|at)|snapshot|through|thru|(?:report|run|extract) date)\b", words(title)) is not None
+    )
+
+
 def is_a_headcount(title: str) -> bool:
     return re.search(_HEADCOUNT, words(title)) is not None
 

@@ -15,7 +15,10 @@ from sheetaudit.inputs.reading.selectors import assignment
 from sheetaudit.inputs.vocabulary import groups, reports
 from sheetaudit.model.counts import CROSS
 from sheetaudit.model.questions import Answer, Ask, Question
-from sheetaudit.model.text import fold, tidy
+from sheetaudit.model.text import fold, tidy, words
+
+_ETHNICITY, _NOT_HISPANIC = "ethnicity", r"(?:not|non) hispanic(?: (?:or )?latin[oax])?"
+_TITLES = TITLES | {_ETHNICITY: "Hispanic or not"}
 
 
 def with_sections(rows: list[CountRow], titles: Sequence[str]) -> list[CountRow]:
@@ -45,21 +48,33 @@ def columns_in_use(rows: Sequence[CountRow]) -> list[int]:
     return sorted({at for row in rows for at, name in enumerate(row.names) if not _is_idle(name)})
 
 
-def _kinds_in(rows: Sequence[CountRow]) -> set[frozenset[str]]:
-    """The attributes that have two groups or more."""
+def _kinds_of(rows: Sequence[CountRow]) -> list[frozenset[str]]:
+    """Hispanic and Not Hispanic are a table of their own, unless the other races are just the parts of the second."""
+    kinds = [groups.kinds_named(row.names[0]) for row in rows]
+    races = [row for row, kind in zip(rows, kinds, strict=True) if kind == {"race"}]
+    not_hispanic = [row for row in races if re.fullmatch(_NOT_HISPANIC, words(row.names[0]))]
+    others = [row for row in races if groups.says_hispanic(row.names[0]) is None]
+    if not not_hispanic or not others or sum_of(not_hispanic)[0] >= sum_of(others)[0]:
+        return kinds
+    ethnicity = set(races) - set(others)
+    return [frozenset({_ETHNICITY}) if row in ethnicity else kind for row, kind in zip(rows, kinds, strict=True)]
+
+
+def _attributes_among(rows: Sequence[CountRow], kinds: Sequence[frozenset[str]]) -> int:
+    """How many have two groups or more."""
     names: dict[frozenset[str], set[str]] = {}
-    for row in rows:
-        names.setdefault(groups.kinds_named(row.names[0]), set()).add(fold(row.names[0]))
-    return {kinds for kinds, found in names.items() if len(kinds) == 1 and len(found) > 1}
+    for row, kind in zip(rows, kinds, strict=True):
+        names.setdefault(kind, set()).add(fold(row.names[0]))
+    return sum(len(kind) == 1 and len(found) > 1 for kind, found in names.items())
 
 
 def _by_kind_of_name(rows: list[CountRow]) -> list[CountRow]:
     """Male, Female, White and Black in one list are two tables of the same people, not four groups."""
-    if len(_kinds_in(rows)) < 2:
+    kinds = _kinds_of(rows)
+    if _attributes_among(rows, kinds) < 2:
         return rows
-    kinds = [groups.kinds_named(row.names[0]) for row in rows]
     carried = filled_forward([next(filter(None, kinds)), *kinds])
-    titles = (CROSS.join(title for name, title in TITLES.items() if name in kind) for kind in carried[1:])
+    titles = (CROSS.join(title for name, title in _TITLES.items() if name in kind) for kind in carried[1:])
     return [replace(row, section=title) for row, title in zip(rows, titles, strict=True)]
 
 

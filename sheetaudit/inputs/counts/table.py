@@ -213,8 +213,12 @@ def _lookalikes(found: CountsTable, rows: Sequence[CountRow], decisions: Decisio
     skipped = ignored(table, decisions)
     for place, at in enumerate(found.columns.parts, len(names)):
         title, by_label = table.title(at), guards.rows_by_label(rows, place)
-        is_timed = at == found.timed or headers.is_kind(title, Header.PERIOD, Header.DATE) or fitting_scales(by_label)
-        is_said = any(map(lookalikes.says_running_total, [*titles, title, *captions(table), *by_label]))
+        are_snapshots = lookalikes.says_snapshots(title)
+        is_dated = are_snapshots or headers.is_kind(title, Header.PERIOD, Header.DATE)
+        is_timed = at == found.timed or is_dated or fitting_scales(by_label)
+        is_said = are_snapshots or any(
+            map(lookalikes.says_running_total, [*titles, title, *captions(table), *by_label])
+        )
         if at not in skipped and is_timed and found.layout.stages and at != found.timed:  # a trend was asked for
             yield from filter(None, [lookalikes.headcounts(title, by_label, titles[0])])
         if at not in skipped and (is_timed or (is_said and not headers.is_kind(title, Header.STRATUM))):

@@ -89,7 +89,7 @@ class TextTable(FileTable):
         return usual if is_padding else len(self.header)
 
     def estimated_rows(self) -> int:
-        sampled = sum(len(cell) + 1 for line in self.sample for cell in line.cells)
+        sampled = sum(len("".join(line.cells)) + len(line.cells) for line in self.sample)
         return self.path.stat().st_size * len(self.sample) // max(1, sampled)
 
     def check_width(self, line: Line) -> None:

@@ -12,6 +12,7 @@ from sheetaudit.inputs.vocabulary import groups, headers
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.statuses import is_mangled
 from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.text import fold
 
 # These are nobody's id, so they match nobody.
 _NO_ID = "('', 'null', 'n/a', 'na', 'none', 'nan', 'unknown', '-', '#n/a')"
@@ -145,12 +146,25 @@ def _shared_id(main: Table, other: Table, decisions: Decisions) -> tuple[int, in
             f"--join needs one column of ids that both files have under the same header, or --id to name it. "
             f"{main.name} has {listed(main.header, 30)}, and {other.name} has {listed(other.header, 30)}."
         )
-    key = max(ids, key=lambda at: len(set(main.sampled(at))))
+    key = max(ids, key=lambda at: (not headers.is_kind(main.header[at], Header.ANYONES), len(set(main.sampled(at)))))
+    if not decisions.id and headers.is_kind(main.header[key], Header.ANYONES):
+        _refuse_a_row_number(main, other, main.title(key))
     if any(map(is_mangled, main.sampled(key) + other.sampled(shared[key]))):
         raise InputError(
             f"A spreadsheet has cut ids in {quoted(main.title(key))} short, as in 1.23E+11. Export them as text."
         )
     return key, shared[key]
+
+
+def _refuse_a_row_number(main: Table, other: Table, key: str) -> None:
+    """Beside an id that says whose it is, a bare ID may only number each file's own rows."""
+    for table in (other, main):
+        if others := [title for title in map(table.title, table.of_kind(Header.ID)) if fold(title) != fold(key)]:
+            raise InputError(
+                f"Both files have {quoted(key)}, but {table.name} also has {listed(others)}, so it is not clear which "
+                f"ids match. Give the two columns that do one header, such as Person ID. If {quoted(key)} is right, "
+                f"add --id {quoted(key)}."
+            )
 
 
 def _could_be_an_id(table: Table, column: int) -> bool:

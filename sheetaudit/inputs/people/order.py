@@ -164,7 +164,9 @@ def question(column: str, likely: Order, sizes: Mapping[str, int], are_totals: b
     if are_totals:
         orders.insert(1, tuple(sorted(likely, key=lambda stage: -sizes.get(stage, 0))))
     answers = [Answer(", then ".join(order), {"stages": order}) for order in dict.fromkeys(orders)]
-    text = f"The rows do not settle the order of the stages {listed(likely, 20)}. Give it with --stages."
+    text = (
+        f"The rows do not settle the order of the stages {listed(likely, 20)}. If none below is right, give your own."
+    )
     return Question(Ask.STAGES, column, text, answers[:_MOST_OFFERED], sizes)
 
 

@@ -46,14 +46,16 @@ class OutcomeColumn:
         found = {value: statuses.verdict(value) for value in self.seen}
         ticks = [value for value in found if found[value] is Verdict.YES and fold(value) != "x"]
         is_loss = headers.mentions_loss(self.title)
+        # Then it may be the candidate who rejected.
+        answers_offers = "offer" in words(self.title).split() and "accepted" in map(words, found)
         for value in found:
             is_cross = fold(value) == "x" and bool(ticks)
             is_two_faced = statuses.is_relative(value) and (
                 is_loss or (self.is_of_employees and headers.says_only_chosen(value))
             )
-            if is_cross or is_two_faced:
+            if is_cross or is_two_faced or (answers_offers and words(value) == "rejected"):
                 found[value] = None
-            elif words(value) == "declined" and headers.stage_rank(self.title) == headers.OFFERED:
+            elif words(value) == "declined" and (answers_offers or headers.stage_rank(self.title) == headers.OFFERED):
                 found[value] = Verdict.DECLINED_OFFER
         return found
 

@@ -37,6 +37,7 @@ class Plan:
     score: int | None = None
     numbered: bool = False
     name: int | None = None  # stands in for an id; namesakes share it, so its hash is of the whole row
+    names: tuple[int, ...] = ()  # a whole name or its parts, hashed together, where there is no id
 
     @property
     def texts(self) -> list[int]:
@@ -50,7 +51,7 @@ class Plan:
     def covers(self, other: "Plan") -> bool:
         has_columns = self.exact >= other.exact and set(self.texts) >= other.undated and set(self.ids) >= set(other.ids)
         is_alike = other.id in (None, self.id) and other.day in (None, self.day) and other.score in (None, self.score)
-        return has_columns and is_alike and self.numbered >= other.numbered
+        return has_columns and is_alike and other.names in ((), self.names) and self.numbered >= other.numbered
 
 
 def survey(table: Table) -> Plan:
@@ -70,9 +71,10 @@ def survey(table: Table) -> Plan:
     name = None if ids else _names(table)
     whole = _affordable(table, [at for at in others if at not in ids])
     searched = {at for at in others if at not in whole and at not in ids and not _holds_dates(table, at)}
-    return Plan(
-        frozenset(exact), frozenset(undated | whole), frozenset(searched), ids if name is None else (name,), name=name
-    )
+    plan = Plan(frozenset(exact), frozenset(undated | whole), frozenset(searched), ids)
+    if name is not None:
+        return replace(plan, ids=(name,), name=name, names=(name,))
+    return plan if ids else replace(plan, names=_parts_of_names(table))
 
 
 def _holds_dates(table: Table, column: int) -> bool:
@@ -112,6 +114,11 @@ def _mostly_hold(code: re.Pattern[str], values: list[str]) -> bool:
 def _names(table: Table) -> int | None:
     fewest = max(_FEWEST_NAMES, len(table.sample) / 6)
     return next((at for at in table.of_kind(Header.WHOLE_NAME) if len(set(table.sampled(at))) >= fewest), None)
+
+
+def _parts_of_names(table: Table) -> tuple[int, ...]:
+    parts = table.of_kind(Header.FIRST_NAME)[:1] + table.of_kind(Header.LAST_NAME)[:1]
+    return tuple(parts) if len(parts) == 2 else ()
 
 
 def _affordable(table: Table, columns: list[int]) -> set[int]:
@@ -171,16 +178,18 @@ def with_named_columns(plan: Plan, table: Table, decisions: Decisions, numbered:
     }
     of_test = table.of_kind(Header.SAT_TEST) + table.of_kind(Header.MISSED_TEST) if roles.score is not None else []
     by_kind |= {at for at in of_test if not _is_measured(table, at)} - skipped - {roles.score}
-    if plan.ids and roles.id is None:  # an id may well repeat across requisitions
+    if (plan.ids or plan.names) and roles.id is None:  # an id may well repeat across requisitions
         exact |= set(table.of_kind(Header.REQUISITION)[:1]) - skipped
     if roles.count is not None:  # such a table is short, and a total may be named in any column
         exact |= set(table.where(bool)[:_MOST_COLUMNS]) - {*plan.undated, *roles.decided, roles.score}
+    may_repeat = roles.id is None and roles.count is None
     return replace(
         plan,
         exact=frozenset(exact),
         undated=((plan.undated - skipped) | by_kind | set(roles.decided)) - exact,
         searched=plan.searched - skipped - exact - by_kind - set(roles.decided),
-        ids=tuple(at for at in plan.ids if at not in skipped) if roles.id is None and roles.count is None else (),
+        ids=tuple(at for at in plan.ids if at not in skipped) if may_repeat else (),
+        names=plan.names if may_repeat and skipped.isdisjoint(plan.names) else (),
         id=roles.id,
         day=roles.date,
         score=roles.score,

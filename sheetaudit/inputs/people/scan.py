@@ -13,9 +13,10 @@ from sheetaudit.inputs.people.plan import Plan
 from sheetaudit.inputs.reading.profile import Profile
 from sheetaudit.model.text import fold
 
-_MOST_VALUES, _MOST_PROFILED, _MOST_COMPARED = 250_000, 2_000, 40
+_MOST_VALUES, _MOST_PROFILED, _MOST_COMPARED, _FEW_IDS = 250_000, 2_000, 40, 100_000
 # Past the first number of rows, repeats are looked for among about the second number of ids.
 _EVERY_ID_UP_TO, _IDS_SAMPLED = 1_500_000, 300_000
+NAMES = "names"  # in place of a column, the hash of a person's whole name
 
 
 class Repeats(NamedTuple):
@@ -36,11 +37,12 @@ class Scan(Profile):
     def __init__(self, database: Database, table: Table, plan: Plan):
         super().__init__(table)
         self.database, self.plan, self.subtotals = database, plan, 0
+        self._estimated_rows = sum(part.estimated_rows() for part in table.parts)
         self._together: dict[tuple[int, ...], Counter[tuple[str, ...]]] = {}
         self._repeats: dict[tuple[object, ...], Repeats] = {}
         self._twins = [(column, twin) for column in plan.texts for twin in table.twins(column)]
         singles = (at for at in (plan.id, plan.day, plan.score) if at is not None)
-        needed = {*plan.texts, *plan.searched, *plan.ids, *singles, *(twin for _, twin in self._twins)}
+        needed = {*plan.texts, *plan.searched, *plan.ids, *plan.names, *singles, *(twin for _, twin in self._twins)}
         self._whole_row: list[int] = []
         if plan.name in plan.ids:
             self._whole_row = sorted({*table.where(bool)[:_MOST_COMPARED], *plan.ids})
@@ -78,11 +80,14 @@ class Scan(Profile):
         if plan.numbered:
             keys |= {"part": "part", "line": "line"}
         others = {f"h{at}": self._hashed(self._identity(relation, at)) for at in plan.ids}
+        if plan.names:
+            others[f"h{NAMES}"] = self._hashed(f"trim(concat_ws(' ', {', '.join(map(relation.text, plan.names))}))")
+        hashes = list(others)
         if plan.score is not None:
             others["written"] = f"c{plan.score}"
         rows = f"SELECT {', '.join(f'{sql} AS {name}' for name, sql in (keys | others).items())} FROM {relation.sql}"
         if plan.keeps_rows:
-            selected = [*keys, "1::TINYINT AS n", *(f"h{at}" for at in plan.ids)]
+            selected = [*keys, "1::TINYINT AS n", *hashes]
             if plan.score is not None:
                 selected.append("CASE WHEN NOT isfinite(score) THEN written::VARCHAR END AS bad_score")
             query = f"SELECT {', '.join(selected)} FROM ({rows})"
@@ -105,9 +110,8 @@ class Scan(Profile):
         return f"(CASE WHEN {text} <> '' THEN hash({row})::VARCHAR ELSE '' END)"
 
     def _hashed(self, text: str) -> str:
-        rows = sum(part.estimated_rows() for part in self.table.parts)
         hashed = f"hash({reducing.trimmed(text)})"
-        if rows <= _EVERY_ID_UP_TO:
+        if (rows := self._estimated_rows) <= _EVERY_ID_UP_TO:
             return f"CASE WHEN {text} <> '' THEN {hashed} END"
         mask = 2 ** (rows // _IDS_SAMPLED).bit_length() - 1
         return f"CASE WHEN hash({text}) & {mask} = 0 AND {text} <> '' THEN {hashed} END"
@@ -164,7 +168,7 @@ class Scan(Profile):
         return bool(self.database.rows(f"SELECT count(DISTINCT v{column}) > {limit} FROM kinds WHERE {where}")[0][0])
 
     def repeats(
-        self, column: int, within: Sequence[int] = (), group: int | None = None, where: str = "true"
+        self, column: int | str, within: Sequence[int] = (), group: int | None = None, where: str = "true"
     ) -> Repeats:
         key = (column, *within, group, where)
         if key not in self._repeats:
@@ -176,7 +180,13 @@ class Scan(Profile):
         return self._repeats[key]
 
     def _count_repeats(self, source: str) -> Repeats:
-        ((rows, ids),) = self.database.rows(f"SELECT count(*), count(DISTINCT id) FROM {source}")
+        # In quarters, which run side by side and need less memory.
+        parts = 4 if self._estimated_rows > _FEW_IDS else 1
+        counts = (
+            f"SELECT count(*), count(DISTINCT id) FROM {source} WHERE id >> 62 & {parts - 1} = {at}"
+            for at in range(parts)
+        )
+        rows, ids = map(sum, zip(*self.database.rows(" UNION ALL ".join(counts)), strict=True))
         if rows == ids:
             return Repeats(rows)
         ((repeated, mixed, pairs),) = self.database.rows(

@@ -1,6 +1,7 @@
 """A column that names stages: their order, and what its other values mean."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 
 from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.people import order
@@ -11,7 +12,7 @@ from sheetaudit.inputs.vocabulary import headers, reports
 from sheetaudit.inputs.vocabulary.statuses import Hint, Verdict, hint, verdict
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
-from sheetaudit.model.text import tidy
+from sheetaudit.model.text import tidy, words
 
 Names = Mapping[str, str]  # each value after merges
 _NO_STAGE = (Verdict.WITHDRAWN, Verdict.PENDING, Verdict.UNFAVORABLE, Verdict.DECLINED_OFFER, Verdict.BLANK)
@@ -37,22 +38,47 @@ def is_a_rejection(value: str) -> bool:
 
 
 def usual_order(seen: Mapping[str, int]) -> Order:
-    """Empty unless every stage has a usual place of its own."""
+    """Empty unless every stage has a usual place of its own, and no number says otherwise."""
     ranks = {name: rank for name in stage_names(seen) if (rank := headers.stage_rank(name)) is not None}
     is_clear = len(ranks) == len(stage_names(seen)) > 1 and not headers.order_is_unclear(list(ranks.values()))
-    return tuple(sorted(ranks, key=ranks.__getitem__)) if is_clear else ()
+    usual = tuple(sorted(ranks, key=ranks.__getitem__))
+    return usual if is_clear and _by_their_numbers(usual) in ((), usual) else ()
 
 
 def likely_order(seen: Mapping[str, int], is_log: bool = False) -> Order:
-    """By number of rows, with the usual stages in their usual order among themselves, but for the steps of a log."""
+    """By the stages' own numbers. Else by rows, with the usual stages in their usual order, but for a log's steps."""
     names = stage_names(seen)
-    by_rows = sorted(names, key=lambda name: -names[name])
-    ranks = {name: rank for name in names if (rank := headers.stage_rank(name)) is not None}
+    if numbered := _by_their_numbers(names):
+        return numbered
+    ranks = {name: rank for name in names if (rank := _rank_of_any_word(name)) is not None}
+    by_rows = sorted(names, key=lambda name: (_part_of_the_process(ranks.get(name)), -names[name]))
     usual = iter(sorted(ranks, key=ranks.__getitem__))
     likely = tuple(next(usual) if name in ranks else name for name in by_rows)
     if is_log:
         return order.with_steps(likely, sorted(filter(order.is_a_step, likely), key=lambda name: -names[name]))
     return likely
+
+
+def _by_their_numbers(names: Collection[str]) -> Order:
+    """As in "1 - Applied" or "Step 2: Screen". Empty unless each has a number of its own."""
+    found = (re.match(r"(?i)(?:stage|step|round|phase)?\W*(\d{1,3})(?![\da-z]{2})", name) for name in names)
+    by_number = {int(match[1]): match.string for match in found if match}
+    return tuple(by_number[number] for number in sorted(by_number)) if len(by_number) == len(names) else ()
+
+
+def _rank_of_any_word(name: str) -> int | None:
+    """Enough to offer an order, as for "Verbal Offer", though not to settle one."""
+    if (rank := headers.stage_rank(name)) is not None:
+        return rank
+    ranks = {headers.stage_rank(word) for word in words(name).split()}
+    return next((rank for rank in (headers.OFFERED, headers.HIRED) if rank in ranks), None)
+
+
+def _part_of_the_process(rank: int | None) -> int:
+    """Applying comes first and offers and hires last, however few people are at the stages between."""
+    if rank == headers.APPLIED:
+        return 0
+    return 2 if rank and headers.OFFERED <= rank <= headers.HIRED else 1
 
 
 def found_order(scan: Scan, column: int, seen: Mapping[str, int], is_log: bool, id_: int | None, names: Names) -> Order:

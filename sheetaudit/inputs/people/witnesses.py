@@ -172,7 +172,8 @@ def _hints_of_marks(title: str, is_funnel: bool) -> tuple[Hint, Hint, Hint]:
     if headers.is_kind(title, Header.ELIGIBLE):
         return Hint.NONE, Hint.INELIGIBLE, Hint.NONE
     if headers.is_rejection(title):
-        return Hint.REJECTED, Hint.UNCLEAR, Hint.UNCLEAR
+        otherwise = Hint.UNCLEAR if headers.is_final_rejection(title) else Hint.NONE
+        return Hint.REJECTED, otherwise, otherwise
     if is_funnel and headers.stage_rank(title) == headers.HIRED:
         return Hint.HIRED, Hint.NONE, Hint.NONE
     return Hint.NONE, Hint.NONE, Hint.NONE

@@ -6,6 +6,7 @@ from itertools import accumulate, combinations
 from operator import add, le, sub
 
 from sheetaudit.errors import listed, quoted
+from sheetaudit.inputs.reading.label_guards import is_about_minorities
 from sheetaudit.inputs.reading.selectors import BLANK, assignment, value_key
 from sheetaudit.inputs.vocabulary import groups, reports, statuses
 from sheetaudit.model.decisions import Decisions
@@ -34,11 +35,12 @@ def totals_in_disguise(
             kept = Answer("These people are not recorded", {"merge": (f"{title}:{label or BLANK}={label or BLANK}",)})
         else:
             kept = Answer("It is a group of its own", {"merge": (f"{title}:{label}={label}",)})
-        text = f"In {quoted(title)}, {quoted(label or BLANK)} may be the total of {listed(parts)}."
-        left_out = Answer("It is a total", {"exclude": (assignment(excluding or title, label),)})
-        yield Question(
-            Ask.TOTAL, title, text, [left_out, kept], {name: int(max(sums[name])) for name in [label, *parts]}
-        )
+        text = f"In {quoted(title)}, {quoted(label or BLANK)} may be a total that includes {listed(parts)}."
+        item = (assignment(excluding or title, label),)
+        answers = [Answer("It is a total", {"exclude": item}), kept]
+        if not is_group and max(sums[label]) > sum(max(sums[part]) for part in parts):
+            answers.insert(0, Answer("It is a total with more people than those, so audit it alone", {"only": item}))
+        yield Question(Ask.TOTAL, title, text, answers, {name: int(max(sums[name])) for name in [label, *parts]})
 
 
 def _sums_of_others(sums: Mapping[str, Sums]) -> Iterator[tuple[str, Sequence[str]]]:
@@ -50,7 +52,8 @@ def _sums_of_others(sums: Mapping[str, Sums]) -> Iterator[tuple[str, Sequence[st
     places, by_counts = {total: at for at, total in enumerate(running)}, {sums[label]: label for label in labels}
     for at, label in enumerate(labels):
         own, others = sums[label], _minus(running[-1], sums[label])
-        if reports.is_total(label) or (len(labels) > 2 and _is_sum_of_all(label, own, others)):
+        is_wider = reports.may_take_in_others(label) and all(map(le, others, own))
+        if reports.is_total(label) or is_wider or (len(labels) > 2 and _is_sum_of_all(label, own, others)):
             yield label, labels[:at] + labels[at + 1 :]
             continue
         choices: list[list[str]] = []
@@ -81,7 +84,7 @@ def _scattered_parts(label: str, sums: Mapping[str, Sums]) -> list[str]:
         return parts
     if _could_be_a_total(label) and len(sums) * _chance_matches(own, len(smaller)) < _RARELY:
         return _adding_up_to(own, smaller)
-    return _left_by_negation(label, sums, list(smaller))
+    return _left_by_negation(label, sums, list(smaller)) or _under_an_umbrella(label, list(smaller))
 
 
 def _named_within(label: str, others: Sequence[str]) -> list[str]:
@@ -99,9 +102,17 @@ def _naming_words(label: str) -> set[str]:
 def _left_by_negation(label: str, sums: Mapping[str, Sums], smaller: Sequence[str]) -> list[str]:
     """Beside White, Non-White takes in the other races, even if not all of them are listed."""
     negated = [other for other in sums if statuses.negates(label, other) and groups.kinds_named(other) == {"race"}]
-    if not negated or _naming_words(label) & {"hispanic", "latino"}:  # that is asked apart from race
+    if not negated:
         return []
     return [other for other in smaller if other not in negated and groups.kinds_named(other) == {"race"}]
+
+
+def _under_an_umbrella(label: str, smaller: Sequence[str]) -> list[str]:
+    """Minority takes in Black and Asian, even if it has more people than the races listed."""
+    if not is_about_minorities(label) or {"other", "others", "non", "not", "nonminority"} & set(words(label).split()):
+        return []
+    races = (other for other in smaller if groups.kinds_named(other) == {"race"})
+    return [other for other in races if not _naming_words(other) & {"white", "caucasian"}]
 
 
 def _adding_up_to(total: Sums, sums: Mapping[str, Sums]) -> list[str]:

@@ -8,7 +8,7 @@ from sheetaudit.inputs.vocabulary.statuses import Verdict, verdict
 from sheetaudit.model.text import fold, tidy, words
 
 HISPANIC = "Hispanic or Latino"
-_MOST_CATEGORIES = 100
+_MOST_CATEGORIES, _OLDEST = 100, 200
 
 NOT_RECORDED_PATTERN = (
     r"|unknown(?: .*)?|unk|n a|null|nan|blank|empty|missing|no (?:answer|response|data|value|match)"
@@ -83,6 +83,21 @@ def kinds_named(label: str) -> frozenset[str]:
     if re.fullmatch(r"(?:[<>≤≥]=?[1-7]\d|[1-7]\d\+)", fold(label)):
         return frozenset({"age"})
     return frozenset(kind for kind, pattern in _KINDS.items() if re.search(pattern, words(label)))
+
+
+def ages_within(label: str, other: str) -> bool:
+    """As 50+ is within 40+, and Under 30 within Under 40."""
+    inner, outer = _ages(label), _ages(other)
+    return bool(inner and outer and inner != outer and outer[0] <= inner[0] and inner[1] <= outer[1])
+
+
+def _ages(label: str) -> tuple[int, int] | None:
+    if kinds_named(label) != {"age"}:
+        return None
+    first, *more = map(int, re.findall(r"\d+", label))
+    if more:
+        return first, more[0]
+    return (0, first) if re.search(r"[<≤]|under|below|younger|less", label.casefold()) else (first, _OLDEST)
 
 
 def kind_of_labels(labels: Collection[str]) -> str | None:

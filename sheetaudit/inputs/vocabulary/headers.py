@@ -128,6 +128,8 @@ class Header(Enum):
     WHOLE_NAME = (
         r"(?:(?:full|legal|applicant|candidate|employee|worker) ?)*name|candidate|applicant|employee|person|worker"
     )
+    FIRST_NAME = r"(?:(?:legal|applicant|candidate|employee) )*(?:(?:first|given) ?name|first|forename)"
+    LAST_NAME = r"(?:(?:legal|applicant|candidate|employee) )*(?:(?:last|family) ?name|last|surname)"
     # Over names, ids or remarks, without a word on who the people are.
     ANYONES = (
         r"(?:(?:first|last|full|given|family|row|record|unique) ?)?(?:name|id|number|no|ref|reference|key)?|surname"
@@ -146,7 +148,8 @@ class Header(Enum):
         r".*\b(?:risk|rank|time\b|sec(?:ond)?s\b|min(?:ute)?s\b|hours\b|days\b|duration|latency|delay|error|mistake"
         r"|penalt|fault|demerit|violation|infraction|absen|churn|attrition|turnover|recid|default|fraud|flight|danger"
         r"|threat|concern|red flag|place\b|placement|placing|standing|position\b|priority|tier\b|cost|loss|fail|reject"
-        r"|miss|wrong).*"
+        r"|miss|wrong|incorrect|unanswered|skipped|omitted|late\b|tard|complain|incident|accident|strike|deduct|defect"
+        r"|attempts|retries|distance|wait|anxi|stress|flags|ms\b|lower is better|low is good|concerns|gaps?\b).*"
     )
     WITHDRAWN = (
         r"(?:(?:number|no|of|date|is|has|candidate|applicant) )*"
@@ -197,6 +200,7 @@ def names_people(header: str) -> bool:
 @_cached
 def _core(header: str) -> str:
     """A header without the words that every form of it may or may not have."""
+    header = re.sub(r"(?i)^\s*(?:(?:stage|step) )?\d\d? ?[-.:)] ?(?=[a-z])", "", header)  # as in "4 - Offer"
     bracketed = re.fullmatch(r"(.+?)\s*[(\[](.*)[)\]]\s*", header)
     if bracketed and _HARMLESS.fullmatch(words(bracketed[2])):
         header = bracketed[1]
@@ -244,6 +248,14 @@ def is_favorable(header: str) -> bool:
 @_cached
 def is_adverse(header: str) -> bool:
     return _is_wholly(header, _WHOLE_LOSS)
+
+
+def is_final_rejection(header: str) -> bool:
+    """Whoever has no such mark may still be waiting. One who was not Screened Out may have been turned away later."""
+    return (
+        is_rejection(header)
+        and re.search(r"\b(?:out|knockout|fail|disq|auto|passed|advanced|short)", words(header)) is None
+    )
 
 
 def is_rejection(header: str) -> bool:

@@ -12,6 +12,7 @@ _TOTAL = (
     rf"|overall|sum|everyone|combined|all(?: (?:{_PEOPLE}|combined))*|both(?: sexes)?"
 )
 _EVERYONE = r"(?:entire |whole )?(?:company|organi[sz]ation|workforce|firm|pool)(?: ?wide)?|null"
+_WIDE = r"all (?!others?\b).+|.*\b(?:overall|consolidated|enterprise|\w*wide|ytd|full year|(?:last|past) \d+)\b.*"
 _STATISTIC = r"(?:overall )?(?:average|avg|mean|median|max|maximum|min|minimum|count|std ?dev)"
 _NOTE = (
     r"^(?:#|\*|©|†)|\b(?:confidential|copyright|generated|exported|printed|proprietary|internal use|do not distribute"
@@ -38,6 +39,11 @@ def surely_totals_something(label: str) -> bool:
 
 def names_everyone(label: str) -> bool:
     return re.fullmatch(_EVERYONE, words(label)) is not None
+
+
+def may_take_in_others(label: str) -> bool:
+    """As "All locations" and "Last 12 months" do, whether or not all of their parts are listed."""
+    return names_a_sum(label) or re.fullmatch(_WIDE, words(label)) is not None
 
 
 def names_a_sum(label: str) -> bool:

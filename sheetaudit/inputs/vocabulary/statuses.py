@@ -32,7 +32,8 @@ class Verdict(Enum):
         r"|awaiting .*|no decision(?: yet)?|undecided|tbd|open"
     )
     ACTIVE = r"active"
-    BLANK = r"|n a|na|null|nan|nat|blank"
+    # Databases write "never" as the last day that they know.
+    BLANK = r"|n a|na|null|nan|nat|blank|(?:(?:9999|4712) 12 31|(?:12 31|31 12) (?:9999|4712))(?: 00)*"
     DATE = "(?!)"  # told by its form, not its words
 
 

@@ -1,11 +1,11 @@
 """Ids that repeat, and ids that are nobody's."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from sheetaudit.errors import quoted
+from sheetaudit.errors import listed, quoted
 from sheetaudit.inputs.people.applications import Applications
 from sheetaudit.inputs.people.coding import Coding
-from sheetaudit.inputs.people.scan import Repeats
+from sheetaudit.inputs.people.scan import NAMES, Repeats
 from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.reading.selectors import BLANK, assignment
 from sheetaudit.inputs.vocabulary import headers, statuses
@@ -14,6 +14,8 @@ from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 
 _ENOUGH_REPEATS, _CROWD, _MOST_LISTED = 8, 6, 200
+_MOST_NAMESAKES = 0.03  # of the rows
+_NAMESAKES = " Counting each once takes people of the same name for one."
 
 
 def ask_about_repeats(coding: Coding, given: Decisions) -> None:
@@ -32,6 +34,34 @@ def ask_about_repeats(coding: Coding, given: Decisions) -> None:
     names = None if scan.plan.name is None else table.title(scan.plan.name)
     if question := repeated(found, requisition, has_requisitions=bool(within), names=names):
         raise asking(question)
+    if scan.plan.names and skipped.isdisjoint(scan.plan.names):
+        repeats = scan.repeats(NAMES, within, coding.groups.columns[0], coding.kept)
+        if question := repeated_names(list(map(table.title, scan.plan.names)), repeats, requisition):
+            raise asking(question)
+
+
+def repeated_names(titles: Sequence[str], repeats: Repeats, requisition: str | None) -> Question | None:
+    """Namesakes are few. Many repeats that agree on the group are rows for each interview or attempt."""
+    if not _is_of_people(repeats) or repeats.repeated < repeats.rows * _MOST_NAMESAKES:
+        return None
+    text = f"In {listed(titles)}, many names stand on more than one row, and would count each time."
+    answers = [Answer("Each row is an application of its own", {"ignore": tuple(titles)})]
+    if len(titles) == 1:
+        answers.insert(0, _count_once(titles[0], repeats, requisition))
+        text += _NAMESAKES
+    else:
+        text += " To count each once, add a column with an id or the whole name, and name it with --id."
+    return Question(Ask.IDS, titles[-1], text, answers, {"rows": repeats.rows, "names that repeat": repeats.repeated})
+
+
+def _is_of_people(repeats: Repeats) -> bool:
+    """Under an unfamiliar header, a code is a person's only if its rows agree on the group."""
+    return repeats.repeated >= _ENOUGH_REPEATS and repeats.mixed <= repeats.repeated / 20
+
+
+def _count_once(title: str, repeats: Repeats, requisition: str | None) -> Answer:
+    by = {"by": requisition} if requisition and repeats.spanning else {}
+    return Answer("Count each once, by the furthest that its rows got", {"id": title, **by})
 
 
 def repeated(
@@ -42,18 +72,15 @@ def repeated(
     # With no job to go by, someone's several applications are each their own.
     for title in applications if applications and not has_requisitions else [*applications, *found]:
         repeats = found[title]
-        # Under an unfamiliar header, a code is a person's only if its rows agree on the group.
-        is_of_people = repeats.repeated >= _ENOUGH_REPEATS and repeats.mixed <= repeats.repeated / 20
-        if repeats.repeated and (headers.is_kind(title, Header.ID, Header.WHOLE_NAME) or is_of_people):
-            by = {"by": requisition} if requisition and repeats.spanning else {}
+        if repeats.repeated and (headers.is_kind(title, Header.ID, Header.WHOLE_NAME) or _is_of_people(repeats)):
             answers = [
-                Answer("Count each once, by the furthest that its rows got", {"id": title, **by}),
+                _count_once(title, repeats, requisition),
                 Answer("Each row is an application of its own", {"ignore": (title,)}),
             ]
             where = " of one job" if has_requisitions else ""
             text = f"In {quoted(title)}, some ids stand on more than one row{where}, and would count each time."
             if title == names:
-                text += " Counting each once takes people of the same name for one."
+                text += _NAMESAKES
             return Question(
                 Ask.IDS, title, text, answers, {"rows with an id": repeats.rows, "ids that repeat": repeats.repeated}
             )

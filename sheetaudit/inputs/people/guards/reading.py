@@ -14,6 +14,8 @@ from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.statuses import Verdict, is_yes
 from sheetaudit.model.questions import Ask, Question, asking
 
+_MANY = 20
+
 
 def questions(applications: Applications, is_inferred: bool) -> Iterator[Question]:
     coding = applications.coding
@@ -109,6 +111,12 @@ def _judge_everybody_or_nobody(applications: Applications, standings: Counter[St
     selected = sum(people for standing, people in standings.items() if standing.reached == last)
     decided = sum(people for standing, people in standings.items() if not standing.is_waiting)
     _refuse_excluded_rejections(applications, selected == decided)
+    if applications.is_log and selected == decided >= _MANY and not coding.decisions.only:
+        raise InputError(
+            f"Every application in {coding.table.name} has a row for {quoted(coding.progression.stages[-1])}, so "
+            "the log seems to list stages that were not reached. Leave those rows out, as with "
+            '--exclude "Date=(blank)" or --exclude "Status=Not Started".'
+        )
     # A small cohort or job may well be all of one kind, and then the other rows vouch for the column.
     is_narrowed = (
         bool(coding.decisions.only or coding.decisions.from_ or coding.decisions.to) and coding.roles.id is None

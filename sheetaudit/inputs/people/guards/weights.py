@@ -36,7 +36,7 @@ def count_column(profile: Profile, settled: Collection[int]) -> Question | None:
     table = profile.table
     numeric = [at for at in table.where(bool) if _holds_numbers(table, at)]
     free = [at for at in numeric if at not in settled and not headers.attribute_kind(table.header[at])]
-    named = [at for at in free if headers.is_kind(table.header[at], Header.COUNT)] or _unfamiliar_counts(table, free)
+    named = [at for at in free if _is_named_a_count(table, at)] or _unfamiliar_counts(table, free)
     if not named:
         return None
     counts = [at for at in named if _holds_whole_numbers(table, at)]
@@ -52,6 +52,12 @@ def count_column(profile: Profile, settled: Collection[int]) -> Question | None:
     return Question(Ask.COUNT, title, f"The column {quoted(title)} {text}.", answers, evidence)
 
 
+def _is_named_a_count(table: Table, column: int) -> bool:
+    """Applicant # may count people, unless it runs 1, 2, 3 down many rows."""
+    is_serial = len(table.sample) > _MOST_COLUMNS and _is_a_run(table.sampled(column))
+    return headers.is_kind(table.header[column], Header.COUNT) and not is_serial
+
+
 def _unfamiliar_counts(table: Table, numeric: Sequence[int]) -> list[int]:
     """Ids are among them, since a pivot table heads its counts with the column that it counted."""
     if len(table.header) > _MOST_COLUMNS:
@@ -62,8 +68,11 @@ def _unfamiliar_counts(table: Table, numeric: Sequence[int]) -> list[int]:
 
 
 def _numbers_the_rows(table: Table, column: int) -> bool:
-    sampled = table.sampled(column)
-    if not headers.is_kind(table.header[column], Header.ID) or not all(map(str.isdecimal, sampled)):
+    return headers.is_kind(table.header[column], Header.ID) and _is_a_run(table.sampled(column))
+
+
+def _is_a_run(sampled: Sequence[str]) -> bool:
+    if not all(map(str.isdecimal, sampled)):
         return False
     numbers = sorted(int(number) for number, _ in groupby(sampled))  # a log repeats an id on neighboring rows
     return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
