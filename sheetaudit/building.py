@@ -1,5 +1,6 @@
 """From a study to a workbook that has been calculated and checked."""
 
+import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -45,14 +46,15 @@ def build(study: Study) -> Built:
     package = Package(write(book), book)
     engine = Engine(package.without_results())
     engine.calculate()
-    workbook = package.with_results(engine)
-    if engine.at(manifest.landmarks["edits"]) != 0:
-        raise VerificationError("The workbook failed its check: it calls its own counts edited. Please report it.")
-    checked = type_trial_counts(study, book, engine) if study.blank else study
-    results = evaluate(checked)
-    comparison = Comparison(manifest, engine, results)
-    errors = [cell for cell in package.doubtful if engine.is_error(cell.sheet, cell.top, cell.left)]
-    _insist_on_agreement(book, manifest, engine, comparison, errors)
+    workbook = io.BytesIO()
+    with package.storing_results(engine, workbook):
+        if engine.at(manifest.landmarks["edits"]) != 0:
+            raise VerificationError("The workbook failed its check: it calls its own counts edited. Please report it.")
+        checked = type_trial_counts(study, book, engine) if study.blank else study
+        results = evaluate(checked)
+        comparison = Comparison(manifest, engine, results)
+        errors = [cell for cell in package.doubtful if engine.is_error(cell.sheet, cell.top, cell.left)]
+        _insist_on_agreement(book, manifest, engine, comparison, errors)
     tables = {
         name: published.records(table, checked, results, manifest, comparison)
         for name, table in published.tables().items()
@@ -60,7 +62,7 @@ def build(study: Study) -> Built:
     verdict = str(engine.at(book.names.cells["verdict"]))
     flags = str(engine.at(book.names.cells["flags_in_words"])) if study.has_applicants else ""
     printed = None if study.blank else excerpt(study, book, engine, period_and_source(study))
-    return Built(study, workbook, tables, verdict, _findings(manifest, comparison), flags, printed)
+    return Built(study, workbook.getvalue(), tables, verdict, _findings(manifest, comparison), flags, printed)
 
 
 def _insist_on_agreement(

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
 from sheetaudit.model.keys import Key
-from sheetaudit.model.tellings import Telling
+from sheetaudit.model.tellings import SORT_OFFSET, Telling
 
 
 class Result(NamedTuple):
@@ -34,8 +34,8 @@ def tell(
 
 
 def in_steps(weight: float | Fraction, steps: int) -> int:
-    """For sorting. The odd offset keeps round figures clear of the edges, where rounding error would decide."""
-    return int(steps * weight + 0.31416)
+    """For sorting."""
+    return int(steps * weight + SORT_OFFSET)
 
 
 def unpublished(default: Any = None) -> Any:

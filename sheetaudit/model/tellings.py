@@ -8,6 +8,7 @@ MOST_GAPS = 5
 MANY_UNRECORDED = 5  # one person in so many
 NEARLY_EQUAL = 0.95  # a ratio within jobs at which a plain gap is put down to the mix of jobs
 HEAVIEST = 10**6  # a larger weight would leave no room for the row in a spreadsheet's sort key
+SORT_OFFSET = 0.31416  # keeps round weights clear of the edges between steps, where rounding error would decide
 
 
 class Tone(StrEnum):

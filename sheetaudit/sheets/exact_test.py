@@ -2,7 +2,7 @@
 
 from sheetaudit.sheets.catalog import exact_test as catalog
 from sheetaudit.sheets.plan import Plan
-from sheetaudit.workbook.fields import workings
+from sheetaudit.workbook.layout import Grid, stacked
 from sheetaudit.workbook.references import Link
 
 
@@ -10,6 +10,8 @@ def place(plan: Plan) -> None:
     sheet = plan.workings
     sheet.heading("Fisher's exact test")
     sheet.line(catalog.ABOUT)
-    for number, tested in enumerate(plan.exact_tests):
-        grid = sheet.grid(tested.size, tested, header=not number)
-        tested.links["exact"] = Link(grid.add(workings(catalog.COLUMNS, catalog.WEIGHTS)))
+    grids: list[Grid] = []
+    for tested in plan.exact_tests:
+        grids.append(sheet.grid(tested.size, tested, header=not grids).add(catalog.COLUMNS))
+        tested.links["exact"] = Link(grids[-1])
+    stacked(grids).add(catalog.WEIGHTS)

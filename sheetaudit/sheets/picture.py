@@ -59,7 +59,6 @@ def _add_step(plan: Plan, grid: Grid, attribute: Attribute, step: str, width: fl
         wording="{step_name}" if len(plan.compared_steps) > 1 else "Against the benchmark",
         length=len(plan.process.step(step).name),
     )
-    del grid.on.values[grid.top - 1, area.left]
     grid.on.place((grid.top - 1, area.left), header, compared)
     _show(grid, area, compared, _CELL_ON_SUMMARY)
 

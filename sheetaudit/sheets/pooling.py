@@ -97,10 +97,13 @@ def within_jobs(plan: Plan, attribute: Attribute, step: Step, bench: Grid) -> Jo
     grid.add(workings(Field("job", "Job")), {"job": names})
     starts = [job.first for job in jobs]
     spans = Link(counts, starts, [job.strata for job in jobs])
-    of_jobs = Link(grid) if has_levels else Link(counts, starts)
+    are_all_strata = len(jobs) == counts.size
+    of_jobs = Link(counts if are_all_strata else grid)
     grid.links = {"bench": Link(bench), "strata": spans, "counts": of_jobs}
-    if has_levels:
+    if has_levels and not are_all_strata:
         grid.add(workings(catalog.job_totals(size)))
+    elif not are_all_strata:
+        grid.add(workings(catalog.counts_of_a_job(size)), {"stratum_number": [start + 1 for start in starts]})
     study = plan.study
     grid.add(workings(catalog.job_benchmark(size, bool(study.benchmark_of(attribute)))))
     sums = _sums_by_job(plan, attribute, counts, grid, jobs) if has_levels else [None for _ in range(size)]

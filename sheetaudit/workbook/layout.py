@@ -89,6 +89,7 @@ class Sheet:
     def fill(self, area: Area, item: Field, scope: Scope, style: str) -> None:
         """One formula down a column."""
         self.styles[area.top, area.left] = style  # for the whole run
+        self.values.pop((area.top, area.left), None)
         if item.length:
             self.run_lengths.append((area, item.length))
         self.pending.append(Pending(item.template(self.book.bare), scope, area))
@@ -244,11 +245,13 @@ class Grid(Scope):
             self.on.place((row, self.columns[item.name]), total, self, label if item is fields[0] else None)
 
 
-def stacked(grids: Sequence[Grid]) -> Scope:
-    """Tables that stand one under another with the same columns, as one."""
+def stacked(grids: Sequence[Grid]) -> Grid:
+    """Tables that stand one under another with the same columns, as one. A column added to it is added to each."""
     first, last = grids[0], grids[-1]
-    whole = Scope(first.on.book.names, None, first.sheet, first.top, last.top + last.size - first.top)
-    whole.columns = first.columns
+    whole = Grid(first.on, last.top + last.size - first.top, first.on.book.names, None, first.header)
+    whole.top, whole.width = first.top, first.width
+    for grid in (whole, *grids):
+        grid.columns = first.columns
     return whole
 
 

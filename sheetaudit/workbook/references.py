@@ -21,7 +21,8 @@ from xlsxwriter.utility import quote_sheetname, xl_cell_to_rowcol, xl_col_to_nam
 Key = tuple[str, str, str]  # of the evaluator's results: the table, the attribute and the step
 _NAME = re.compile(r"\{(?:(\w+)\.(?!\.))?(\w+)(?:\.\.(\w+))?(?::(\w+))?\}")
 ALL_ROWS = 1_048_576
-_SHIFTS = {None: 0, "previous": -1, "next": 1}
+_SHIFTS = {None: 0, "previous": -1, "next": 1, "upto": 0, "above": -1}
+Slots = list[int | Sequence[int]]
 
 
 letters = cache(xl_col_to_name)
@@ -96,10 +97,11 @@ class Scope:
             scope = scope.parent
 
     def owner(self, name: str) -> "Scope":
-        for scope in self.chain():
-            if name in scope.columns or name in scope.cells:
-                return scope
-        raise KeyError(f"No column or cell is called {name}.")
+        if name in self.columns or name in self.cells:
+            return self
+        if self.parent is None:
+            raise KeyError(f"No column or cell is called {name}.")
+        return self.parent.owner(name)
 
     def area(self, name: str, last: str | None = None) -> Area:
         owner = self.owner(name)
@@ -127,6 +129,12 @@ class Run(NamedTuple):
         """Whether copying the first cell down gives all the others."""
         return all(isinstance(slot, int) for slot in self.slots)
 
+    def continues(self, above: "Run") -> bool:
+        """Whether filling `above` further down gives this."""
+        if (self.top, self.left, self.pattern) != (above.top + above.height, above.left, above.pattern):
+            return False
+        return all(isinstance(a, int) and a + above.height == b for a, b in zip(above.slots, self.slots, strict=True))
+
     def texts(self) -> Iterable[str]:
         rows = [range(slot, slot + self.height) if isinstance(slot, int) else slot for slot in self.slots]
         return map(self.pattern.format, *rows) if rows else repeat(self.first, self.height)
@@ -135,48 +143,62 @@ class Run(NamedTuple):
         return {(row, self.left): text for row, text in enumerate(self.texts(), self.top)}
 
 
+class _Name(NamedTuple):
+    alias: str | None
+    name: str
+    last: str | None
+    form: str | None
+
+
+@lru_cache(maxsize=4096)
+def _parsed(template: str) -> tuple[list[str], list[_Name]]:
+    """The text around the names, and the names."""
+    return _NAME.split(template)[:: len(_Name._fields) + 1], [
+        _Name(*each.groups()) for each in _NAME.finditer(template)
+    ]
+
+
 def resolve(template: str, scope: Scope, area: Area) -> Run:
-    slots: list[int | Sequence[int]] = []
-    pattern = "=" + _NAME.sub(lambda found: _address(found, scope, area, slots), template)
-    return Run(area.top, area.left, area.height, pattern, slots)
+    texts, names = _parsed(template)
+    found = {name: _address(name, scope, area) for name in set(names)}
+    pieces, slots = ["=", texts[0]], Slots()
+    for name, text in zip(names, texts[1:], strict=True):
+        address, rows = found[name]
+        pieces += (address, text)
+        slots += rows
+    return Run(area.top, area.left, area.height, "".join(pieces), slots)
 
 
-def _address(found: re.Match[str], scope: Scope, home: Area, slots: list[int | Sequence[int]]) -> str:
-    alias, name, last, form = found.groups()
+def _address(wanted: _Name, scope: Scope, home: Area) -> tuple[str, Slots]:
+    alias, name, last, form = wanted
     link = next(outer.links[alias] for outer in scope.chain() if alias in outer.links) if alias else Link(scope)
     owner = link.scope.owner(name)
     if name in owner.defined:
-        return owner.defined[name]
+        return owner.defined[name], []
     area = owner.area(name, last)
     prefix = "" if area.sheet == home.sheet else sheet_prefix(area.sheet).replace("{", "{{").replace("}", "}}")
     if name in owner.columns and form in ("first", "head"):
-        return prefix + area._replace(top=area.top - (form == "head"), height=1).absolute
+        return prefix + area._replace(top=area.top - (form == "head"), height=1).absolute, []
     is_whole = form == "all" or (form == "table" and owner.run == owner.size and link.lengths is None)
     if name in owner.columns and not is_whole:
-        cells = _by_row(area, form, link, owner.run, home.height, slots)
+        cells, slots = _by_row(area, form, link, owner.run, home.height)
         if last and ":" not in cells:  # a span of one column, which MATCH and INDEX still want as a range
-            cells += ":" + _by_row(area, form, link, owner.run, home.height, slots)
-        return prefix + cells
+            return f"{prefix}{cells}:{cells}", slots + slots
+        return prefix + cells, slots
     # MATCH wants a range, even of one cell.
-    return prefix + (f"{area.absolute}:{area.absolute}" if is_whole and ":" not in area.absolute else area.absolute)
+    cells = area.absolute
+    return prefix + (f"{cells}:{cells}" if is_whole and ":" not in cells else cells), []
 
 
-def _by_row(area: Area, form: str | None, link: Link, run: int, height: int, slots: list[int | Sequence[int]]) -> str:
+def _by_row(area: Area, form: str | None, link: Link, run: int, height: int) -> tuple[str, Slots]:
     left, right, first = letters(area.left), letters(area.left + area.width - 1), area.top + 1
-
-    def rows(shift: int) -> str:
-        slots.append(
-            first + shift if link.rows in (None, range(height)) else [first + shift + row for row in link.rows]
-        )
-        return "{}"
-
     if form == "table":
         starts = [first + row - (0 if link.lengths else row % run) for row in link.rows or range(height)]
         lengths = link.lengths or [run] * len(starts)
-        slots += [starts, [start + length - 1 for start, length in zip(starts, lengths, strict=True)]]
-        return f"${left}${{}}:${right}${{}}"
+        ends = [start + length - 1 for start, length in zip(starts, lengths, strict=True)]
+        return f"${left}${{}}:${right}${{}}", [starts, ends]
+    first += _SHIFTS[form]
+    rows = first if link.rows in (None, range(height)) else [first + row for row in link.rows]
     if form in ("upto", "above"):
-        shift = -1 if form == "above" else 0
-        return f"{left}${first + shift}:{right}{rows(shift)}"
-    cell = f"{left}{rows(_SHIFTS[form])}"
-    return cell if right == left else f"{cell}:{right}{rows(_SHIFTS[form])}"
+        return f"{left}${first}:{right}{{}}", [rows]
+    return (f"{left}{{}}", [rows]) if right == left else (f"{left}{{}}:{right}{{}}", [rows, rows])

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from sheetaudit.errors import InputError
-from sheetaudit.workbook.store import is_untouched
+from sheetaudit.workbook.seal import is_untouched
 
 
 def workbook_path(path: str | os.PathLike[str]) -> Path:

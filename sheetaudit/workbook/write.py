@@ -1,4 +1,4 @@
-"""A laid-out book as an .xlsx file, with FALSE at the ends of each run of formulas."""
+"""A laid-out book as an .xlsx file, with one cell of each kind. sheet_xml.py adds the others."""
 
 import io
 from collections.abc import Callable
@@ -10,6 +10,7 @@ import xlsxwriter
 from sheetaudit.workbook import charts, geometry, styles
 from sheetaudit.workbook.layout import Book, Sheet
 from sheetaudit.workbook.references import resolve, sheet_prefix
+from sheetaudit.workbook.sheet_xml import originals
 
 Formats = Callable[[str], Any]
 _ALLOWED = dict.fromkeys(("format_cells", "format_columns", "format_rows", "autofilter", "objects"), True)
@@ -59,22 +60,16 @@ def _write_cells(sheet: Sheet, page: Any, formats: Formats) -> None:
         right = sheet.right_edge((row, left))
         if right > left:
             _must(page.merge_range(row, left, row, right, "", formats(sheet.styles[row, left])))
-    for at, value in sheet.values.items():
-        look = formats(sheet.styles[at])
-        if at in sheet.links:
-            target = sheet.links[at]
-            address = target.absolute.replace("$", "")
-            _must(page.write_url(*at, f"internal:{sheet_prefix(target.sheet)}{address}", look, value))
-        elif value is None or value == "":
-            _must(page.write_blank(*at, None, look))
+    for at, target in sheet.links.items():
+        address = f"internal:{sheet_prefix(target.sheet)}{target.absolute.replace('$', '')}"
+        _must(page.write_url(*at, address, formats(sheet.styles[at]), sheet.values[at]))
+    for (value, style), at in originals(sheet).items():
+        if value is None or value == "":
+            _must(page.write_blank(*at, None, formats(style)))
         elif isinstance(value, str):
-            _must(page.write_string(*at, value, look))
+            _must(page.write_string(*at, value, formats(style)))
         else:
-            _must(page.write_number(*at, value, look))
-    for run in sheet.runs:
-        look = formats(sheet.styles[run.top, run.left])
-        for row in {run.top, run.top + run.height - 1}:
-            _must(page.write_boolean(row, run.left, False, look))
+            _must(page.write_number(*at, value, formats(style)))
 
 
 def _size(sheet: Sheet, page: Any) -> None:

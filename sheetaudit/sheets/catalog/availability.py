@@ -4,7 +4,7 @@ from sheetaudit.model import availability as model
 from sheetaudit.model.availability import Standing
 from sheetaudit.model.tellings import HEAVIEST
 from sheetaudit.sheets.catalog.findings import Finding
-from sheetaudit.sheets.catalog.phrases import CHECK_COUNTS, UNDEFINED, yes_if
+from sheetaudit.sheets.catalog.phrases import CHECK_COUNTS, UNDEFINED, in_steps, yes_if
 from sheetaudit.sheets.catalog.verdict import ALARM
 from sheetaudit.workbook.fields import Field, workings
 from sheetaudit.workbook.wording import Wording, counted, if_yes, when
@@ -125,7 +125,7 @@ WORKINGS = workings(
     Field(
         "clearness",
         "Sort key",
-        f"INT(10*MIN({{z}},{HEAVIEST})+0.31416)",
+        in_steps(f"MIN({{z}},{HEAVIEST})", 10),
         "index",
         guard=f'{{reading}}="{Standing.FAR_FEWER}"',
     ),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sheetaudit.model.tellings import ALL_OTHERS, MOST_GAPS
 from sheetaudit.sheets.catalog import impact
+from sheetaudit.sheets.catalog.phrases import sort_key
 from sheetaudit.workbook.fields import Field, workings
 from sheetaudit.workbook.wording import Wording, if_number, when
 
@@ -193,7 +194,7 @@ EVIDENCE = (
     _column("p_overall", "MIN(1,{p_value}*{all_pairs})", guard=_TESTED),
     _column("evidence", f'IF({_TESTED},{impact.EVIDENCE.formula},"none")'),
 )
-DOUBT = _column("doubt", "INT(1000*(2*(MIN({applicants},{top_applicants})>={small})+1-{ratio_low})+0.31416)*10^6-ROW()")
+DOUBT = _column("doubt", sort_key("(2*(MIN({applicants},{top_applicants})>={small})+1-{ratio_low})", 1000))
 
 
 def standing(is_benchmark: str) -> list[Field]:
@@ -220,7 +221,7 @@ def sort_keys(parts: Sequence[int]) -> list[Field]:
     may_lead = f'AND({_TESTED},OR({{group}}<>"{ALL_OTHERS}",{{strong_groups}}=0))'
     return [
         _column("who", f'"|{parts[0]}:"&{group}&"|"', guard=_TESTED),
-        _column("key1", f"INT(1000*{strength}+0.31416)*10^6-ROW()", guard=may_lead),
+        _column("key1", sort_key(strength, 1000), guard=may_lead),
         *(
             _column(f"key{gap + 1}", f'IF({_echoes(gap)},"",{{key{gap}}})', guard=f"ISNUMBER({{key{gap}}})")
             for gap in range(1, MOST_GAPS)

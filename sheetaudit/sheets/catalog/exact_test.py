@@ -1,6 +1,6 @@
 """Fisher's exact test in plain arithmetic, because HYPGEOM.DIST is wrong in LibreOffice for large groups."""
 
-from sheetaudit.workbook.fields import Field
+from sheetaudit.workbook.fields import Field, workings
 
 # With a smallest expected count under 10, the chance of more than 40 is under 1e-12.
 LAST = 40
@@ -14,7 +14,7 @@ ABOUT = (
     "on tables no likelier than the one observed."
 )
 
-COLUMNS = (
+COLUMNS = workings(
     Field("comparison", "Comparison", '{attribute_name}&", "&{step_name}&": "&{group}', guard='{group}<>""', width=46),
     Field(
         "exact_p",
@@ -42,10 +42,10 @@ COLUMNS = (
     Field(
         "observed_weight", "Its weight", f"INDEX({_ALL},1,{{observed}}+1)", "weight", guard=f"{{observed}}<={LAST}"
     ).but(otherwise="0"),
-)
-WEIGHTS = (
     Field("weight0", "k = 0", "1", "weight", guard=_USED, otherwise="0", width=8),
-    *(
+)
+WEIGHTS = workings(
+    (
         Field(
             f"weight{k}",
             f"k = {k}",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sheetaudit.model.tellings import HEAVIEST, Telling
+from sheetaudit.sheets.catalog.phrases import sort_key
 from sheetaudit.workbook.fields import Field, workings
 from sheetaudit.workbook.wording import Wording, if_number
 
@@ -18,7 +19,7 @@ class Finding(NamedTuple):
     figures: Sequence[Field] = ()  # that only this sentence uses
 
     def fields(self) -> list[Field]:
-        key = f"INT(10*MIN({{weight}},{HEAVIEST})+0.31416)*10^6-ROW()"
+        key = sort_key(f"MIN({{weight}},{HEAVIEST})", 10)
         return [
             Field("sentence", "Sentence", style="piece", wording=if_number("weight", self.words)),
             *workings(

@@ -1,5 +1,6 @@
 """Words and pieces of formulas that many sheets use."""
 
+from sheetaudit.model.tellings import SORT_OFFSET
 from sheetaudit.workbook.wording import Wording
 
 UNDEFINED = '"undefined"'
@@ -28,3 +29,12 @@ def counts_of(prefix: str = "") -> Wording:
 def share_of(part: str, base: str, share: str) -> Wording:
     """40 of 160 (25.0%)"""
     return [out_of(part, base), f" ({{{share}:percent}})"]
+
+
+def in_steps(weight: str, steps: int) -> str:
+    return f"INT({steps}*{weight}+{SORT_OFFSET})"
+
+
+def sort_key(weight: str, steps: int) -> str:
+    """Of equal weights, the upper row has the larger key."""
+    return f"{in_steps(weight, steps)}*10^6-ROW()"

@@ -104,6 +104,20 @@ def job_totals(size: int) -> list[Field]:
     ]
 
 
+def counts_of_a_job(size: int) -> list[Field]:
+    """Gathered here, so that the formulas that use them can be filled down."""
+    names = [(letter, at) for letter in "ns" for at in range(size)]
+    return [
+        Field("stratum_number", "Its row on Strata", style="index"),
+        *(
+            Field(
+                f"{letter}{at}", f"{letter}{at + 1}", f"INDEX({{strata.{letter}{at}:all}},{{stratum_number}})", "count"
+            )
+            for letter, at in names
+        ),
+    ]
+
+
 def job_benchmark(size: int, has_reference: bool) -> list[Field]:
     people = span("n", size, "counts.")
     row = Field(
