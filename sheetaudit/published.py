@@ -20,6 +20,7 @@ def tables() -> dict[str, Published]:
 
 def records(table: Published, study: Study, results: Results, manifest: Manifest, comparison: Comparison) -> Records:
     found: Records = []
+    titles = {name: name.rstrip("_") for name in table.fields}
     for key, result in results.items():
         if key[0] != table.source:
             continue
@@ -30,9 +31,9 @@ def records(table: Published, study: Study, results: Results, manifest: Manifest
         for claim in (claim for claim in manifest.claims if claim.field in table.worded and key in claim.row_keys[:1]):
             for whole, text in zip(wholes, comparison.shown(claim), strict=True):
                 whole[claim.field] = text
-        found += [{name.rstrip("_"): _plain(whole[name]) for name in table.fields} for whole in wholes]
+        found += [{title: _plain(whole[name]) for name, title in titles.items()} for whole in wholes]
     return found
 
 
 def _plain(value: Any) -> Any:
-    return float(value) if isinstance(value, Fraction) else value
+    return float(value) if type(value) is Fraction else value

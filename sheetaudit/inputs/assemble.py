@@ -153,7 +153,7 @@ def _pairs(tallies: Tallies) -> list[tuple[str, ...]]:
 def _block(tallies: Tallies, wanted: _Wanted) -> Block:
     keys, kind, others = wanted
     rows = tallies.grids[kind].rows if kind in tallies.grids else tallies.rows
-    sums = summed(Row(tuple(labels[key] for key in keys), counts) for labels, counts in rows if keys[0] in labels)
+    sums = summed((tuple(map(labels.__getitem__, keys)), counts) for labels, counts in rows if keys[0] in labels)
     zeros = (0,) * len(next(iter(sums.values())))
     if kind == STRATA:
         listed_rows = _grid(tallies, keys[len(others) :])

@@ -1,7 +1,8 @@
 """--trace: a line for each source row, which says how it was counted."""
 
 import csv
-from collections.abc import Mapping, Sequence
+import io
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TextIO
 
 from sheetaudit.model.process import Process
@@ -11,9 +12,9 @@ class Trace:
     """The sum of each count over the lines of a group is that group's cell on the Counts sheet."""
 
     def __init__(self, file: TextIO, names: Sequence[str], process: Process):
-        self._writer, self._names, self._process = csv.writer(file), names, process
+        self._file, self._names, self._process = file, names, process
         titles = ["File", "Line", *names, "Counted as", "Left out because", *map(process.title, process.measures)]
-        self._writer.writerow(map(as_text, titles))
+        file.write(as_csv(map(as_text, titles)))
 
     def counted(
         self, labels: Mapping[str, str], counts: Sequence[float], counted_as: str, reason: str = ""
@@ -25,7 +26,14 @@ class Trace:
         return [*("" for _ in self._names), "", as_text(reason), *(0 for _ in self._process.measures)]
 
     def write(self, file: str, line: int, cells: Sequence[str | float]) -> None:
-        self._writer.writerow([as_text(file), line, *cells])
+        self._file.write(as_csv([as_text(file), line, *cells]))
+
+
+def as_csv(cells: Iterable[str | float]) -> str:
+    """One line, with its ending."""
+    line = io.StringIO()
+    csv.writer(line).writerow(cells)
+    return line.getvalue()
 
 
 def as_text(text: str) -> str:

@@ -44,7 +44,7 @@ class Row(NamedTuple):
     counts: tuple[float, ...]  # whole numbers, but for a sum of scores
 
 
-def summed(rows: Iterable[Row]) -> dict[tuple[str, ...], tuple[float, ...]]:
+def summed(rows: Iterable[tuple[tuple[str, ...], tuple[float, ...]]]) -> dict[tuple[str, ...], tuple[float, ...]]:
     """The counts of rows with the same labels added up, in the order first listed."""
     sums: dict[tuple[str, ...], tuple[float, ...]] = {}
     for labels, counts in rows:

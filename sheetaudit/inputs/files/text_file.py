@@ -117,10 +117,21 @@ class TextTable(FileTable):
             )
 
     def relations(self, database: "Database", columns: Sequence[int], numbered: bool) -> Iterator[Relation]:
-        if not numbered:  # DuckDB does not know a row's line
-            for relation in self._whole_file(database):
+        for relation in self._whole_file(database):
+            if not numbered:
                 yield relation._replace(may_swallow=self._may_have_quotes)
+            elif self._has_a_row_a_line(database, relation):
+                line = f"ordinality + {self._lines_above} AS line"
+                yield relation._replace(sql=f"(SELECT *, 0 AS part, {line} FROM {relation.sql} WITH ORDINALITY)")
         yield from super().relations(database, columns, numbered)
+
+    def _has_a_row_a_line(self, database: "Database", relation: Relation) -> bool:
+        """DuckDB numbers rows and not lines, which differ after an empty line or a cell of several."""
+        lines = sum(1 for _ in self._text()) - self._lines_above - len(io.StringIO(self._footer()).readlines())
+        try:
+            return database.rows(f"SELECT count(c0) FROM {relation.sql}") == [(lines,)]
+        except database.REFUSALS:
+            return False
 
     def _whole_file(self, database: "Database") -> Iterator[Relation]:
         everything, footer = range(self._width), self._footer()

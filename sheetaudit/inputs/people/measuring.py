@@ -1,6 +1,7 @@
 """The kinds of people in an export, and which counts each kind is in."""
 
 from copy import copy
+from operator import itemgetter
 from typing import NamedTuple, Self
 
 from sheetaudit.inputs.people import calibration, pass_marks, trend
@@ -104,11 +105,11 @@ class Measuring:
     def _process(self) -> Process:
         coding, roles, progression = self._coding, self._coding.roles, self._coding.progression
         loss = progression.outcomes[0].loss if roles.decided and not roles.is_funnel else ""
-        standings = (self.applications.standing(kind) for kind in self.kinds if kind["reason"] is None)
+        states = set(map(itemgetter(*OF_STANDING), (kind for kind in self.kinds if kind["reason"] is None)))
         return Process(
             progression.stages,
             funnel=roles.is_funnel,
-            withdrawals=any(standing.is_waiting for standing in standings),
+            withdrawals=any(progression.standing(*state).is_waiting for state in states),
             adverse=bool(loss),
             scored=roles.score is not None,
             cutoff=coding.decisions.cutoff is not None,

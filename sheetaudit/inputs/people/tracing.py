@@ -1,14 +1,13 @@
 """The trace of an export: each row, with how its person was counted."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, TextIO
 
 from sheetaudit.inputs.people.applications import OF_STANDING
 from sheetaudit.inputs.people.measuring import REPEATED, Measuring
 from sheetaudit.inputs.people.slices import Kind
 from sheetaudit.inputs.reading import cohort
-from sheetaudit.inputs.trace import Trace
+from sheetaudit.inputs.trace import Trace, as_csv, as_text
 
 _BATCH = 50_000
 
@@ -17,9 +16,7 @@ def write_trace(file: TextIO, measuring: Measuring) -> None:
     names = [*measuring.names, *(each.key for each in measuring.of_everybody)]
     applications, trace = measuring.applications, Trace(file, names, measuring.process)
     keys = {name: name for name in (*OF_STANDING, "reason")} | measuring.keys
-    files = [part.name for part in applications.coding.table.parts]
 
-    @cache
     def cells(weight: int, belongs: bool, is_first_row: bool, *codes: Any) -> Sequence[str | float]:
         kind = dict(zip(keys, codes, strict=True))
         reason = measuring.reason(kind) if belongs else cohort.OUTSIDE_COHORT
@@ -34,10 +31,19 @@ def write_trace(file: TextIO, measuring: Measuring) -> None:
         counts = [weight * each if is_first_row else 0 for each in measuring.counts(kind)]
         return trace.counted(measuring.labels(kind), counts, _counted_as(measuring, kind))
 
-    cursor = applications.database.connection.execute(_query(measuring, keys))
+    # Rows of one kind end alike, so each ending is worded once.
+    database, columns = applications.database, ["weight", "belongs", "is_first_row", *keys]
+    listed = ", ".join(columns)
+    database.rows(
+        f"CREATE OR REPLACE TABLE traced AS SELECT *, dense_rank() OVER (ORDER BY {listed}) AS kind "
+        f"FROM ({_query(measuring, keys)}) AS counted(part, line, {listed})"
+    )
+    kinds = database.rows(f"SELECT DISTINCT kind, {listed} FROM traced")
+    endings = {kind: as_csv(cells(*rest)) for kind, *rest in kinds}
+    files = [as_csv([as_text(part.name)]).rstrip() for part in applications.coding.table.parts]
+    cursor = database.connection.execute("SELECT part, line, kind FROM traced ORDER BY part, line")
     while batch := cursor.fetchmany(_BATCH):
-        for part, line, *rest in batch:
-            trace.write(files[part], line, cells(*rest))
+        file.write("".join([f"{files[part]},{line},{endings[kind]}" for part, line, kind in batch]))
 
 
 def _query(measuring: Measuring, keys: dict[str, str]) -> str:
@@ -58,7 +64,7 @@ def _query(measuring: Measuring, keys: dict[str, str]) -> str:
         )
     nothing = ", ".join(coding.dropped if name == "reason" else "NULL" for name in keys)
     dropped = f"SELECT part, line, 0, true, true, {nothing} FROM raw WHERE NOT ({coding.kept})"
-    return f"{counted} UNION ALL {dropped} ORDER BY 1, 2"
+    return f"{counted} UNION ALL {dropped}"
 
 
 def _counted_as(measuring: Measuring, kind: Kind) -> str:
