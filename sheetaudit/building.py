@@ -42,7 +42,8 @@ class Built:
 
 
 def build(study: Study) -> Built:
-    book, manifest = lay_out(study)
+    results = None if study.blank else evaluate(study)
+    book, manifest = lay_out(study, None if results is None else len(results[FINDINGS].rows))
     package = Package(write(book), book)
     engine = Engine(package.without_results())
     engine.calculate()
@@ -51,7 +52,7 @@ def build(study: Study) -> Built:
         if engine.at(manifest.landmarks["edits"]) != 0:
             raise VerificationError("The workbook failed its check: it calls its own counts edited. Please report it.")
         checked = type_trial_counts(study, book, engine) if study.blank else study
-        results = evaluate(checked)
+        results = results or evaluate(checked)
         comparison = Comparison(manifest, engine, results)
         errors = [cell for cell in package.doubtful if engine.is_error(cell.sheet, cell.top, cell.left)]
         _insist_on_agreement(book, manifest, engine, comparison, errors)

@@ -108,3 +108,10 @@ def test_a_line_is_the_files_own_line(source, tmp_path, second, lines, footer):
     path = source(f"Hiring report\nFirst quarter\nSex,Hired,Desk\nMale,1,a\n{second}\nFemale,1,d\n{footer}")
     sheetaudit.audit(path, trace=tmp_path / "trace.csv")
     assert pd.read_csv(tmp_path / "trace.csv")["Line"].tolist() == lines
+
+
+def test_lines_keep_their_order_in_a_file_that_is_read_in_several_pieces(source, tmp_path):
+    hired = [int(row % 7 == 0) for row in range(20_000)]
+    path = source("Sex,Hired,Notes\n" + "".join(f"Male,{mark},{'x' * 900}\n" for mark in hired))
+    sheetaudit.audit(path, trace=tmp_path / "trace.csv", ignore="Notes")
+    assert pd.read_csv(tmp_path / "trace.csv")["Selected"].tolist() == hired

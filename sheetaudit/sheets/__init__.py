@@ -27,8 +27,9 @@ from sheetaudit.workbook.layout import Book, Sheet
 from sheetaudit.workbook.manifest import Manifest
 
 
-def lay_out(study: Study) -> tuple[Book, Manifest]:
-    plan = Plan(study, bare=four_fifths.suits(study) and four_fifths.may_be_bare(study))
+def lay_out(study: Study, found: int | None = None) -> tuple[Book, Manifest]:
+    """`found` is how many findings there are, if that is known. It sizes a printed page, and moves no cell."""
+    plan = Plan(study, four_fifths.suits(study) and four_fifths.may_be_bare(study), found)
     book = plan.book
     decided, described = _place_audit(plan) if study.has_applicants else _place_one_analysis(plan)
     decisions.place(plan, decided)

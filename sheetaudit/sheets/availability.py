@@ -23,7 +23,7 @@ _HOW_TO_READ = (
     "nothing. A shortfall is not a hiring target. Check current federal, state and local law. Nothing here is legal "
     "advice."
 )
-_BEFORE_THE_CHART, _AFTER_THE_CHART = 3, 8  # findings
+_BEFORE_THE_CHART = 3  # findings
 _MOST_LABELED = 8  # groups. Bars that lie flat have no axis, so each needs its label
 
 
@@ -113,4 +113,4 @@ def _place_findings(plan: Plan, sheet: Sheet, table: Grid) -> None:
         )
     )
     sheet.line(_HOW_TO_READ)
-    findings.place_the_rest(plan, sheet, _BEFORE_THE_CHART, _AFTER_THE_CHART)
+    findings.place_the_rest(plan, sheet, _BEFORE_THE_CHART)

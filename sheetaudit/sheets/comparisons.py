@@ -57,6 +57,7 @@ def place(plan: Plan) -> None:
     plan.book.names.links["all"] = Link(everything)
     shown = everything.area(next(iter(everything.columns)), "evidence")
     sheet.filtered, sheet.frozen = shown._replace(top=shown.top - 1, height=shown.height + 1), (shown.top, 0)
+    sheet.repeated_row = shown.top - 1
     sheet.highlight(shown, '${evidence}="strong"', "alarm", everything)
     sheet.highlight(shown, '${standing}="benchmark"', "quiet", everything)
     _place_tallies(plan)
@@ -224,10 +225,10 @@ class _Rows:
         process = self._plan.process
         if item.name in ("group", "other"):
             longest = max(map(len, [ALL_OTHERS, *table.attribute.groups]))
-            return item.but(length=longest, width=min(max(22, 0.84 * longest + 2), 44))
+            return item.but(length=longest, width=min(max(18, 0.84 * longest + 2), 35))
         if item.name == "attribute":
             return item.but(
-                width=min(max(10, 0.8 * len(table.attribute.name) + 4), 30), length=len(table.attribute.name)
+                width=min(max(10, 0.8 * len(table.attribute.name) + 4), 14), length=len(table.attribute.name)
             )
         if item.name.endswith("selected") and len(process.steps) == 1 and not process.funnel:
             return item.but(label=process.favorable)

@@ -38,6 +38,7 @@ def place(plan: Plan, sheet: Sheet) -> None:
     if plan.process.funnel:
         _make_stage_names_typeable(plan, first)
     sheet.portrait, sheet.fits_typing = sheet.printed_columns <= 6, True
+    sheet.repeated_row = first.top - 1 if len(study.counts.blocks) == 1 else None
     sheet.frozen = (first.top if len(study.counts.blocks) == 1 else 3, 0)
 
 
@@ -51,8 +52,9 @@ def _place_block(plan: Plan, sheet: Sheet, block: Block) -> Grid:
     # A grid's rows line up with other blocks by position, so with one in the workbook no name may change.
     label_style = "text" if counts.has_grids else "text typed input"
     longest = [max(len(label) for label in block.labels(key) or [""]) for key in block.keys]
+    least = 14 if counts.has_grids else 28  # room to type a longer name
     labels = [
-        Field(f"label{at}", key, style=label_style, width=min(max(longest[at] + 2, 28), 46))
+        Field(f"label{at}", key, style=label_style, width=min(max(longest[at] + 2, least), 46))
         for at, key in enumerate(block.keys)
     ]
     numbers = [plan.measure(measure, block.kind) for measure in counts.measures(block)]

@@ -11,6 +11,7 @@ from sheetaudit.workbook.layout import Grid, Sheet, stacked
 from sheetaudit.workbook.references import Link, Scope
 from sheetaudit.workbook.wording import Wording, when
 
+_SPARE, _IN_A_BLANK = 2, 8  # printed places for findings
 _KEYS = "{candidates.key:all}"
 _PICKED = workings(
     Field("told", "Sentence", "INDEX({candidates.sentence:all},{position})", "piece", guard="ISNUMBER({position})"),
@@ -73,22 +74,16 @@ def place_first(plan: Plan, sheet: Sheet, room: int) -> None:
     place_list(plan, sheet, range(min(room, _most(plan))))
 
 
-def place_the_rest(plan: Plan, sheet: Sheet, shown: int, room: int) -> None:
-    """They end the page, and those that it has no room for stand below it."""
-    printed = min(shown + room, _most(plan))
-    sheet.heading(say(_if_more_than(shown, "More findings"), length=20))
+def place_the_rest(plan: Plan, sheet: Sheet, shown: int) -> None:
+    """They end the page. Room for all that there could be would shrink the print, so the last stand below it."""
+    printed = min(_most(plan), max(shown, _IN_A_BLANK if plan.findings is None else plan.findings + _SPARE))
+    more: dict[str | int, str] = {found: "More findings" if found > shown else "" for found in range(printed + 1)}
+    sheet.heading(
+        say(when("findings", more, "More findings: the last of the {findings:whole} do not print"), length=20)
+    )
     place_list(plan, sheet, range(shown, printed))
-    if printed < _most(plan):
-        sheet.line(
-            say(_if_more_than(printed, "Of {findings:whole} findings, the rest stand below this page."), "text strong")
-        )
     sheet.printed_rows = sheet.row
-    sheet.row += 1
     place_list(plan, sheet, range(printed, _most(plan)))
-
-
-def _if_more_than(number: int, words: str) -> Wording:
-    return when("findings", dict.fromkeys(range(number + 1), ""), words)
 
 
 def _most(plan: Plan) -> int:

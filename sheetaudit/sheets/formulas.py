@@ -28,5 +28,7 @@ def place(book: Book, sheet: Sheet) -> None:
             "cell": [str(cell) for _, cell in described],
         },
     )
+    for row in range(table.top, table.top + table.size):  # capitals and signs are wider than prose
+        sheet.lengths[row, table.columns["formula"]] += sheet.lengths[row, table.columns["formula"]] // 3
     sheet.links |= {(row, table.columns["cell"]): cell for row, (_, cell) in enumerate(described, table.top)}
-    sheet.frozen = (table.top, 0)
+    sheet.frozen, sheet.repeated_row = (table.top, 0), table.top - 1

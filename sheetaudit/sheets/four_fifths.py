@@ -80,8 +80,8 @@ def _place_table(
     book.names.cells["threshold"] = table.cells["threshold"]
     table.defined["threshold"] = book.names.defined["threshold"]
     sheet.frozen, sheet.one_page = (table.top, 1), size <= 8
-    sheet.portrait = sheet.one_page
-    if sheet.portrait and not plan.process.adverse:  # through the reading, or the type would be too small
+    sheet.portrait = sheet.one_page or not plan.process.adverse
+    if not plan.process.adverse:  # through the reading, or the type would be too small
         sheet.printed_columns = table.columns["reading"] + 1
 
     sheet.row += 1
@@ -127,4 +127,4 @@ def place_findings(plan: Plan, sheet: Sheet) -> None:
     if plan.book.bare:
         typing += " The settings are locked, because the short formulas here rely on them."
     sheet.line(typing)
-    findings.place_the_rest(plan, sheet, _BEFORE_THE_CHART, room=min(5, table.size))
+    findings.place_the_rest(plan, sheet, _BEFORE_THE_CHART)

@@ -1,6 +1,5 @@
 """The one impact table, which serves every attribute, step, intersection and score."""
 
-import json
 from collections.abc import Mapping, Sequence
 
 from sheetaudit.model.keys import table_key
@@ -11,6 +10,7 @@ from sheetaudit.sheets.catalog.phrases import yes_if
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.fields import Field, say, workings
 from sheetaudit.workbook.layout import Grid, Sheet, Value
+from sheetaudit.workbook.wording import reworded
 
 KEY_COLUMNS = 7  # through the top group's counts: what fits on a first screen
 _PANEL_COLUMNS = 5
@@ -42,10 +42,7 @@ def worded(plan: Plan, item: Field, step: Step) -> Field:
         }
     else:
         return item
-    label, live = item.label, json.dumps(item.live_label)
-    for old, new in changes.items():
-        label, live = label.replace(old, new), live.replace(old, new)
-    return item.but(label=label, live_label=json.loads(live))
+    return item.but(label=reworded(item.label, changes), live_label=reworded(item.live_label, changes))
 
 
 def new_grid(plan: Plan, sheet: Sheet, size: int, attribute: str, step: Step) -> Grid:
@@ -76,7 +73,9 @@ def fill(
         printed += catalog.ADVERSE
     grid.add_names(printed[0], values.get("group", ())).add(printed[1:], values)
     if not sheet.workings:
-        sheet.printed_columns, sheet.text_columns = max(sheet.printed_columns, grid.width), KEY_COLUMNS
+        # With jobs, the overall p is empty here and stands on Comparisons.
+        width = grid.width - (plan.study.counts.has_jobs and printed[-1].name == "p_overall")
+        sheet.printed_columns, sheet.text_columns = max(sheet.printed_columns, width), KEY_COLUMNS
     steps = headline.against(has_reference, catalog.WORKINGS)
     if plan.study.blank:
         steps[steps.index(catalog.STATUS)] = catalog.STATUS_ONCE_TYPED

@@ -52,8 +52,8 @@ class Candidates(NamedTuple):
 
 
 class Plan:
-    def __init__(self, study: Study, bare: bool):
-        self.study, self.process = study, study.counts.process
+    def __init__(self, study: Study, bare: bool, findings: int | None):
+        self.study, self.process, self.findings = study, study.counts.process, findings
         labels = [len(group) for attribute in study.counts.attributes for group in attribute.groups]
         longest = max([*labels, _ROOM_FOR_TYPED_NAMES if study.decisions.spare else 8])
         self.book = Book("Adverse-impact review", bare, longest, WHOLE_STUDY)

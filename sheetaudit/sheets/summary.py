@@ -11,13 +11,14 @@ from sheetaudit.workbook.layout import Sheet
 from sheetaudit.workbook.references import Area, Link, Scope
 from sheetaudit.workbook.wording import Wording, when
 
-_NAMES_WIDTH, _FIGURES_WIDTH = 38, 104
+_FIGURES_WIDTH = 92
 _MOST_GROUPS_ON_A_PAGE = 30
-_BEFORE_THE_PICTURE, _AFTER_THE_PICTURE = 3, 7  # findings
+_BEFORE_THE_PICTURE = 3  # findings
 
 
 def place(plan: Plan, sheet: Sheet) -> None:
-    sheet.widths[0] = _NAMES_WIDTH
+    longest = max((len(group) for each in plan.study.counts.singles for group in each.groups), default=0)
+    sheet.widths[0] = min(max(0.9 * longest + 2, 24), 38)
     plan.title(sheet, plan.book.title)
     _place_head(plan, sheet)
     sheet.heading("Verdict")
@@ -30,7 +31,7 @@ def place(plan: Plan, sheet: Sheet) -> None:
     sheet.row += 1
     sheet.line(HOW_TO_READ)
     sheet.one_page = sum(len(each.groups) for each in plan.study.counts.singles) <= _MOST_GROUPS_ON_A_PAGE
-    findings.place_the_rest(plan, sheet, _BEFORE_THE_PICTURE, _AFTER_THE_PICTURE)
+    findings.place_the_rest(plan, sheet, _BEFORE_THE_PICTURE)
     _place_links(plan, sheet, at=sheet.last_column + 2)
 
 

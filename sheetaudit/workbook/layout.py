@@ -64,6 +64,7 @@ class Sheet:
     printed_rows: int = 0
     text_columns: int = 0  # how far lines and charts reach; 0 for the printed width
     frozen: Position = (0, 0)
+    repeated_row: int | None = None  # a header for every printed page
     filtered: Area | None = None
     values: dict[Position, Value] = field(default_factory=dict)
     runs: list[Run] = field(default_factory=list)

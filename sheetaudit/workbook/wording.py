@@ -59,6 +59,18 @@ def counted(name: str, one: str, many: str) -> Wording:
     return [f"{{{name}:whole}} ", when(name, {1: one}, many)]
 
 
+def reworded(wording: Any, changes: Mapping[str, str]) -> Any:
+    """The same wording, with each of these phrases replaced."""
+    if isinstance(wording, dict):
+        cases = [(case, reworded(words, changes)) for case, words in wording["cases"]]
+        return wording | {"cases": cases, "otherwise": reworded(wording["otherwise"], changes)}
+    if isinstance(wording, list):
+        return [reworded(part, changes) for part in wording]
+    for old, new in changes.items():
+        wording = wording.replace(old, new)
+    return wording
+
+
 def formula(wording: Wording) -> str:
     """As a template, with names for addresses."""
     joined = "&".join(_terms(wording)) or '""'

@@ -114,8 +114,8 @@ def _set_up(sheet: Sheet, page: Any) -> None:
         page.freeze_panes(*sheet.frozen)
     if sheet.filtered:
         page.autofilter(*sheet.filtered.corners)
-    if sheet.frozen[0] > 1 and not sheet.sections:
-        page.repeat_rows(sheet.frozen[0] - 1)
+    if sheet.repeated_row is not None:
+        page.repeat_rows(sheet.repeated_row)
     if not sheet.portrait:
         page.set_landscape()
     page.set_paper(_LETTER_PAPER)

@@ -121,6 +121,7 @@ class TextTable(FileTable):
             if not numbered:
                 yield relation._replace(may_swallow=self._may_have_quotes)
             elif self._has_a_row_a_line(database, relation):
+                database.rows("SET preserve_insertion_order = true")
                 line = f"ordinality + {self._lines_above} AS line"
                 yield relation._replace(sql=f"(SELECT *, 0 AS part, {line} FROM {relation.sql} WITH ORDINALITY)")
         yield from super().relations(database, columns, numbered)
