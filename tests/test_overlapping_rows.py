@@ -99,3 +99,81 @@ def test_shapes_that_would_be_misread_are_refused(refusal):
     assert "holds rates" in refusal(table("Sex,Applicants,Hired (%)", "Female,300,12", "Male,400,20"))
     rows = "Techs,Applicants,200,150", "Techs,Hires,40,20", "Admin,Applicants,60,140", "Admin,Hires,10,25"
     assert "groups across" in refusal(table("Job,Measure,White Male,Black Female", *rows))
+
+
+def test_a_hire_date_long_before_the_application_is_asked_about(source, audit):
+    header, rows = "Sex,Application Date,Hire Date", ("Male,2025-03-01,2025-04-01|5", "Male,2025-03-01,|20")
+    (question,) = questions(source(table(header, *rows, "Female,2025-03-01,2019-04-01|3")))
+    assert (question.about, question.evidence) == ("dates", {"earlier": 3})
+    assert counts(audit(table(header, *rows, "Female,2025-03-01,2019-04-01|3"), exclude="Sex=Female")) == {
+        "Male": (25, 5)
+    }
+
+
+def test_another_years_application_is_not_this_years_hire(audit, refusal):
+    rows = (
+        "A,Male,Rejected,2025-03-01",
+        "A,Male,Hired,2026-02-01",
+        "B,Male,Rejected,2024-03-01",
+        "B,Male,Hired,2025-05-01",
+    )
+    cohort = {"id": "Candidate ID", "from_": "2025-01-01", "to": "2025-12-31"}
+    found = audit(table("Candidate ID,Sex,Status,Date Applied", *rows), date="Date Applied", **cohort)
+    assert counts(found) == {"Male": (2, 1)}
+    assert found.rows["left_out"] == {"dated outside the cohort": 2}
+    assert "applied again" in refusal(table("Candidate ID,Sex,Status,Date", *rows), date="Date", **cohort)
+
+
+def test_the_advice_for_candidates_in_several_jobs_names_the_job(source):
+    rows = [f"C{n},Male,{job},{hired}" for n in range(6) for job, hired in (("R1", 0), ("R1", 0), ("R2", n % 2))]
+    path = source(table("Candidate ID,Sex,Requisition,Hired", *rows))
+    assert str(questions(path)[0].answers[0]) == '--id "Candidate ID" --by Requisition'
+    assert counts(first_answers(path)) == {"Male": (12, 3)}
+
+
+def test_rows_under_an_unfamiliar_header_are_not_added_unasked(source, audit):
+    rows = "Written,Female,400,200", "Written,Male,500,300", "Agility,Female,188,70", "Agility,Male,285,230"
+    assert counts(first_answers(source(table("Hurdle,Sex,Candidates,Passed", *rows))))["Male"] == (500, 300)
+    assert counts(audit(table("Region,Sex,Candidates,Passed", *rows)))["Male"] == (785, 530)
+
+
+def test_no_answer_is_no_race(source, audit):
+    rows = "White,1|9", "White,0|9", "Black,1|9", "Black,0|9"
+    assert set(counts(audit(table("Race,Hired", *rows, "Information not provided,1|9")))) == {"White", "Black"}
+    assert set(counts(first_answers(source(table("Race,Hired", *rows, "Never asked,1|9"))))) == {"White", "Black"}
+    assert "Filipino" in counts(audit(table("Race,Hired", *rows, "Filipino,1|9")))
+
+
+def test_a_blank_beside_a_reason_for_rejection_is_asked_about(source):
+    path = source(table("Sex,Hired,Rejection Reason", "Male,Yes,|5", "Male,No,Culture|9", "Male,,No license|6"))
+    assert counts(first_answers(path)) == {"Male": (20, 5)}
+
+
+def test_turning_down_the_job_is_a_declined_offer(source):
+    rows = "Male,Hired,|5", "Male,Rejected,Lacking skills|9", "Male,Rejected,Turned down the job|2"
+    assert counts(first_answers(source(table("Sex,Status,Reason", *rows)))) == {"Male": (16, 7)}
+
+
+def test_a_year_to_date_file_is_not_added_to_its_first_quarter(source):
+    first = source(table("Sex,Applicants,Hires", "Female,100,10", "Male,120,20"), "first.csv")
+    second = source(table("Year to date", "Sex,Applicants,Hires", "Female,260,25", "Male,310,49"), "second.csv")
+    assert questions([first, second])[0].about == "tables"
+    assert counts(first_answers([first, second]))["Male"] == (430, 69)
+
+
+def test_scores_out_of_different_maximums_are_asked_about(source):
+    rows = [f"Male,{score},{most}" for most in (50, 100) for score in range(20, 45)]
+    assert questions(source(table("Sex,Score,Max Score", *rows)), score="Score")[0].about == "scale"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (table("Sex,Hired", "Female,1", ",0|9", "Male,1", ",0|9"), "repeat the name above"),
+        (table("Sex,Hired", "Female,1", "ditto,0|9", "Male,1"), "ditto marks"),
+        (table("Sex,Applicants,Hires", "Female,400 (44%),40 (33%)", "Male,500 (56%),80 (67%)"), "in one cell"),
+        (table("Sex,Pool,Hires", "Female,40,4", "Male,50,8", "Interns", "Sex,Pool,Hires", "Male,9,1"), "another table"),
+    ],
+)
+def test_layouts_for_the_eye_are_refused_with_their_cause(refusal, text, cause):
+    assert cause in refusal(text)

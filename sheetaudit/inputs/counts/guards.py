@@ -5,6 +5,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from sheetaudit.errors import listed, quoted
+from sheetaudit.inputs.counts.columns import period_in
 from sheetaudit.inputs.counts.layout import Layout
 from sheetaudit.inputs.counts.sections import columns_in_use, several_tables
 from sheetaudit.inputs.counts.totals import CountRow, sum_of
@@ -76,7 +77,7 @@ def rows_by_label(rows: Sequence[CountRow], at: int) -> dict[str, list[CountRow]
 
 
 def same_people_again(key: Key, by_label: dict[str, list[CountRow]], at: int) -> Question | None:
-    """Rows for each job or quarter can be added up. Rows for each stage or tool cannot."""
+    """Rows for each job or quarter can be added up. Rows for each stage or tool cannot, nor any that are unfamiliar."""
     is_usual = headers.is_kind(key.title, Header.STRATUM, Header.PERIOD, Header.DATE) or headers.attribute_kind(
         key.title
     )
@@ -88,7 +89,9 @@ def same_people_again(key: Key, by_label: dict[str, list[CountRow]], at: int) ->
         first[0] >= limits.FEW_PEOPLE and first[0] in (second[0], second[-1])
         for first, second in permutations(sums.values(), 2)
     )
-    if not (are_stages or are_linked or headers.is_kind(key.title, Header.REPEAT)):
+    is_doubtful = are_stages or are_linked or headers.is_kind(key.title, Header.REPEAT)
+    are_periods = periods.fitting_scales(sums) or all(map(period_in, sums))
+    if not is_doubtful and (are_periods or headers.is_kind(key.title, Header.SHARES_PEOPLE_OUT)):
         return None
     answers = [
         Answer(f"Audit {label}", {"only": (assignment(key.title, label),)}) for label in list(sums)[:_MOST_OFFERED]

@@ -41,6 +41,7 @@ from sheetaudit.model.text import words
 _CHOSEN = (
     r"hire[sd]?\b|\b(?:select|transfer|conver[st]|promot|appoint|place[dm]|recall|reinstat|reemploy|returne|boomerang)"
 )
+_COUNT_AND_SHARE = r"[\d,]+ ?[(/] ?[\d.,]+ ?%\)?|[\d.,]+ ?% ?\((?:n ?= ?)?[\d,]+\)"
 _AFTERWARDS = (
     r"\b(?:(?:active|current|ending|closing|final|end) (?:employees?|head ?count|staff|workforce)"
     r"|(?:post|after) (?:the )?(?:rif|layoffs?|reduction)|(?:employees|head ?count|staff) after)\b"
@@ -78,6 +79,12 @@ def refuse_unread_shapes(table: Table, found: Candidates) -> None:
             f"{table.name} has the groups across, as in {listed(across, 2)}, and stages down the side, but not one row "
             "for each stage. Give each group a row for each job, and each stage a column."
         )
+    for at in table.where(lambda title: headers.stage_rank(title) is not None):
+        if (cells := table.sampled(at)) and all(re.fullmatch(_COUNT_AND_SHARE, cell) for cell in cells):
+            raise InputError(
+                f"{quoted(table.title(at))} has a count and a percentage in one cell, as in {quoted(cells[0])}. "
+                "Leave only the counts."
+            )
     rates = table.of_kind(Header.FIGURE)
     if rates and found.bases and found.every == found.bases and has_one_row_a_group(table):
         raise InputError(

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
+from operator import le
 
 from sheetaudit.errors import listed, quoted
 from sheetaudit.inputs.counts.totals import CountRow, sum_of
-from sheetaudit.inputs.reading.selectors import assignment
+from sheetaudit.inputs.files.table import Table
+from sheetaudit.inputs.reading.selectors import assignment, value_key
 from sheetaudit.inputs.vocabulary import groups
+from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question
 from sheetaudit.model.text import tidy, words
 
@@ -46,6 +49,29 @@ def running_totals(title: str, by_period: Mapping[str, Sequence[CountRow]], is_s
     ]
     text = f"The rows for {listed(sizes, 4)} in {quoted(title)} may be running totals, which count people again."
     return Question(Ask.TABLES, title, text, answers, sizes)
+
+
+def running_files(table: Table, title: str, rows: Sequence[CountRow], decisions: Decisions) -> Iterator[Question]:
+    """Of stacked files, one that says year to date may hold the people of another."""
+    files = [{row.labels: row.counts for row in rows if row.line.part == part} for part in range(len(table.parts))]
+    vouched_for = {value_key(item.rpartition("=")[2]) for item in decisions.merge}
+    for part, own in zip(table.parts, files, strict=True):
+        if not any(map(says_running_total, [part.name, part.sheet, *part.captions, *table.header])):
+            continue
+        within = next((other for other in files if other is not own and _is_within(other, own)), None)
+        if within and value_key(name := tidy(next(iter(within))[0])) not in vouched_for:
+            text = f"{part.name} may be a running total, with the people of another file. If so, give it alone."
+            answer = Answer("They are different people, so add them up", {"merge": (f"{title}:{name}={name}",)})
+            yield Question(Ask.TABLES, title, text, [answer])
+            return
+
+
+def _is_within(
+    part: Mapping[tuple[str, ...], tuple[int, ...]], whole: Mapping[tuple[str, ...], tuple[int, ...]]
+) -> bool:
+    return bool(part) and all(
+        labels in whole and all(map(le, counts, whole[labels])) for labels, counts in part.items()
+    )
 
 
 def headcounts(title: str, by_period: Mapping[str, Sequence[CountRow]], base: str) -> Question | None:

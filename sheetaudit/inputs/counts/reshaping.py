@@ -140,10 +140,15 @@ def _with_groups_from_headers(table: Table) -> Table | None:
     totals = overlap.total_columns(table, numeric, counts)
     if len(counts) < 2 or sum(len(found) > 1 for found in [*columns.values(), totals]) < 2:
         return None
-    families = overlap.families(table, columns, totals)
     sorting = table.of_kind(Header.PERIOD, Header.STRATUM)
     kept = [at for at in range(len(table.header)) if at not in numeric or at in sorting]
-    figures = [at for found in columns.values() for at in found.values()]
+    return _a_row_a_group(table, overlap.families(table, columns, totals), totals, counts, kept)
+
+
+def _a_row_a_group(
+    table: Table, families: Sequence[overlap.Family], totals: overlap.ByCount, counts: list[str], kept: list[int]
+) -> Table:
+    figures = [at for family in families for found in family.columns.values() for at in found.values()]
     counted = [line for line in table.lines() if any(looks_numeric(line.cell(at)) for at in figures)]
     is_several = len(families) > 1
     lines = [

@@ -59,6 +59,7 @@ def _read_file(
     full = (line.number for line in reversed(lines) if all(numbers.looks_numeric(line.cell(at)) for at in counts))
     last_full = next(full, 0)
     rows, section, is_after_table = list[CountRow](), "", False
+    _refuse_titled_tables(table, lines, counts)
     for line in lines:
         if not line.filled:
             is_after_table = True
@@ -81,6 +82,17 @@ def _read_file(
                 found.unreadable.append(error)
             is_after_table = is_total(line.filled[0])
     return rows
+
+
+def _refuse_titled_tables(table: Table, lines: Sequence[Line], counts: Sequence[int]) -> None:
+    """Under a title such as Terminations, the same columns count another decision."""
+    for line, below in pairwise(lines):
+        is_a_title = len(line.filled) == 1 and not _is_heading(line, True) and not is_report_note(line.filled[0])
+        if is_a_title and _repeats_header(table, below, counts):
+            raise InputError(
+                f"{table.place(line)}: {quoted(line.filled[0])} starts another table. Give each decision a file of its "
+                "own. If the tables are jobs or periods, make them one, with a column that names each."
+            )
 
 
 def _repeats_header(table: Table, line: Line, counts: Sequence[int]) -> bool:

@@ -210,19 +210,24 @@ def _lookalikes(found: CountsTable, rows: Sequence[CountRow], decisions: Decisio
         yield from lookalikes.shares(titles, rows)
     if len(names) == 1 and not found.columns.parts:
         yield from lookalikes.nested_rows(table.title(names[0]), rows)
+    yield from lookalikes.running_files(table, table.title(names[0]), rows, decisions)
     skipped = ignored(table, decisions)
     for place, at in enumerate(found.columns.parts, len(names)):
-        title, by_label = table.title(at), guards.rows_by_label(rows, place)
-        are_snapshots = lookalikes.says_snapshots(title)
-        is_dated = are_snapshots or headers.is_kind(title, Header.PERIOD, Header.DATE)
-        is_timed = at == found.timed or is_dated or fitting_scales(by_label)
-        is_said = are_snapshots or any(
-            map(lookalikes.says_running_total, [*titles, title, *captions(table), *by_label])
-        )
-        if at not in skipped and is_timed and found.layout.stages and at != found.timed:  # a trend was asked for
-            yield from filter(None, [lookalikes.headcounts(title, by_label, titles[0])])
-        if at not in skipped and (is_timed or (is_said and not headers.is_kind(title, Header.STRATUM))):
-            yield from filter(None, [lookalikes.running_totals(title, by_label, is_said)])
+        if at not in skipped:
+            yield from filter(None, _over_time(found, at, guards.rows_by_label(rows, place)))
+
+
+def _over_time(found: CountsTable, column: int, by_label: dict[str, list[CountRow]]) -> Iterator[Question | None]:
+    table, title = found.table, found.table.title(column)
+    titles = list(map(table.title, found.columns.counts))
+    are_snapshots = lookalikes.says_snapshots(title)
+    is_dated = are_snapshots or headers.is_kind(title, Header.PERIOD, Header.DATE)
+    is_timed = column == found.timed or is_dated or fitting_scales(by_label)
+    is_said = are_snapshots or any(map(lookalikes.says_running_total, [*titles, title, *captions(table), *by_label]))
+    if is_timed and found.layout.stages and column != found.timed:  # for a trend, a note says so
+        yield lookalikes.headcounts(title, by_label, titles[0])
+    if is_timed or (is_said and not headers.is_kind(title, Header.STRATUM)):
+        yield lookalikes.running_totals(title, by_label, is_said)
 
 
 def measures_of(layout: Layout, row: CountRow) -> tuple[int, ...]:

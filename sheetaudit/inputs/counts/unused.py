@@ -35,27 +35,32 @@ def ask_about_unused_counts(
             continue
         if all(periods) and period_in(title) and period_in(title) not in periods:
             continue
-        names_a_base = headers.is_kind(title, Header.OF_APPLICANTS, Header.OF_EMPLOYEES)
-        may_join_base = len(stages) == 2 and names_a_base and statuses.hint(title) is Hint.NONE
-        is_second_base = may_join_base and len(stages[-1]) > 1
-        if not is_second_base and not _fits(counts, reached[0], reached[-1]):
-            continue
-        base, last = process.stages[0], process.stages[-1]
-        answers = [
-            Answer(f"They are under {base}, with no decision on {stage}", {"withdrawn": (f"{title}={stage}",)})
-            for stage, (before, after) in zip(process.stages[1:], pairwise(reached), strict=True)
-            if _fits(counts, before, after)
-        ]
-        if len(stages) == 2:
-            added = list(_added_to_a_stage(table, process, stages, at, may_join_base))
-            is_likelier = is_second_base or "offer" in words(title)
-            answers = added + answers if is_likelier else answers + added
-        answers.append(Answer(f"They are rightly counted already, or are not under {base}", {"ignore": (title,)}))
-        text = (
-            f"{quoted(title)} is not used, and may count people. Any who are under {quoted(base)} and not under "
-            f"{quoted(last)} would count as {'kept' if process.adverse else 'rejected'}."
-        )
-        raise asking(Question(Ask.CONTRADICTION, title, text, answers, sums_of(table, [at])))
+        if (answers := _ways_to_count(table, process, stages, at)) is not None:
+            base, last = process.stages[0], process.stages[-1]
+            answers.append(Answer(f"They are rightly counted already, or are not under {base}", {"ignore": (title,)}))
+            text = (
+                f"{quoted(title)} is not used, and may count people. Any who are under {quoted(base)} and not under "
+                f"{quoted(last)} would count as {'kept' if process.adverse else 'rejected'}."
+            )
+            raise asking(Question(Ask.CONTRADICTION, title, text, answers, sums_of(table, [at])))
+
+
+def _ways_to_count(table: Table, process: Process, stages: Stages, column: int) -> list[Answer] | None:
+    """None if the column's people could be neither among those left over nor more of the base."""
+    title, counts = table.title(column), _added_up(table, [column])
+    reached = [_added_up(table, columns) for columns in stages]
+    names_a_base = headers.is_kind(title, Header.OF_APPLICANTS, Header.OF_EMPLOYEES)
+    may_join_base = len(stages) == 2 and names_a_base and statuses.hint(title) is Hint.NONE
+    is_second_base = may_join_base and len(stages[-1]) > 1
+    if not is_second_base and not _fits(counts, reached[0], reached[-1]):
+        return None
+    waiting = [
+        Answer(f"They are under {process.stages[0]}, with no decision on {stage}", {"withdrawn": (f"{title}={stage}",)})
+        for stage, (before, after) in zip(process.stages[1:], pairwise(reached), strict=True)
+        if _fits(counts, before, after)
+    ]
+    added = list(_added_to_a_stage(table, process, stages, column, may_join_base)) if len(stages) == 2 else []
+    return added + waiting if is_second_base or "offer" in words(title) else waiting + added
 
 
 def _added_up(table: Table, columns: Sequence[int]) -> list[float]:

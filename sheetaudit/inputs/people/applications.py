@@ -5,12 +5,16 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
+from sheetaudit.errors import InputError
 from sheetaudit.inputs.files.database import coded, literal
 from sheetaudit.inputs.people import witnesses
 from sheetaudit.inputs.people.coding import Coding
-from sheetaudit.inputs.people.progression import Standing
+from sheetaudit.inputs.people.outcomes import Mark
+from sheetaudit.inputs.people.progression import MARKS_A_STAGE, Standing
 from sheetaudit.inputs.reading import cohort
 from sheetaudit.inputs.reading.selectors import BLANK, splits
+from sheetaudit.inputs.vocabulary import headers
+from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.model.text import fold
 
 _NO_FIRST_EVENT = "no event at the first stage, so in another cohort"
@@ -44,14 +48,36 @@ class Applications:
             period = self._period("true")
             self._define("VIEW", f"SELECT *, 0 AS other_rows, {period} AS period FROM ({self.rows})")
             return
+        if self._dates_each_application:
+            self.rows = self._within_the_cohort()
         self._define("TABLE", self._merged())
-        if (
-            self.is_log
-            and self._has_cohort
-            and self.database.rows("SELECT 1 FROM people WHERE strays AND reason IS NULL LIMIT 1")
-        ):
-            self.rows = self._without_other_applications()
-            self._define("TABLE", self._merged())
+        if self._has_cohort and not self._dates_each_application:
+            self._settle_strays()
+
+    @property
+    def _dates_each_application(self) -> bool:
+        """Then rows of one id with different dates are different applications."""
+        if self.is_log or not self._has_cohort or self.coding.roles.date is None:
+            return False
+        return headers.is_kind(self.coding.table.header[self.coding.roles.date], Header.APPLIED_ON)
+
+    def _within_the_cohort(self) -> str:
+        away = f"abs({self._period('true')})"
+        belongs = f"coalesce({away} = min({away}) OVER (PARTITION BY {', '.join(self.key)}), true)"
+        return f"SELECT * REPLACE ({belongs} AS belongs) FROM ({self.rows})"
+
+    def _settle_strays(self) -> None:
+        """Those are rows of someone who also applied outside the cohort."""
+        counted = "AND reason IS NULL" if self.is_log else ""
+        if not self.database.rows(f"SELECT 1 FROM people WHERE strays {counted} LIMIT 1"):
+            return
+        if not self.is_log:
+            raise InputError(
+                "Some ids were turned away on one side of --from or --to and have a later row on the other, so they "
+                "seem to have applied again. Give --id a column of application ids, or --date the Application Date."
+            )
+        self.rows = self._without_other_applications()
+        self._define("TABLE", self._merged())
 
     def standing(self, row: Mapping[str, Any]) -> Standing:
         return self.coding.progression.standing(*(row[name] for name in OF_STANDING))
@@ -146,7 +172,10 @@ class Applications:
         if self.is_log:
             merged |= self._over_time()
         else:
-            merged["period"] = f"min({self._period('true')})"
+            period = self._period("true")
+            merged["period"] = f"min(CASE WHEN belongs THEN {period} END)"
+            if self._has_cohort:
+                merged["strays"] = f"min({period}) FILTER (state % {MARKS_A_STAGE} = {Mark.NO:d}) < max({period})"
         selected = ", ".join(f"{sql} AS merged_{name}" for name, sql in merged.items())
         renamed = ", ".join(f"merged_{name} AS {name}" for name in merged)
         key = ", ".join(self.key)

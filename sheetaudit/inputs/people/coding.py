@@ -8,6 +8,7 @@ from functools import partial
 from sheetaudit.errors import listed, quoted
 from sheetaudit.inputs.assemble import too_many_strata
 from sheetaudit.inputs.files.database import coded, literal
+from sheetaudit.inputs.files.table import Line
 from sheetaudit.inputs.people.guards import sizes, weights
 from sheetaudit.inputs.people.plan import likely_jobs
 from sheetaudit.inputs.people.progression import Progression
@@ -81,6 +82,10 @@ class Coding:
     def people(self, column: int, where: str = "true") -> dict[str, int]:
         """How many of those who pass the filters have each value."""
         return self.scan.seen(column, f"{self.kept} AND {where}", self.weight)
+
+    def keeps(self, line: Line) -> bool:
+        """Whether a row passes the filters."""
+        return all((line.cell(each.column) in each.matched) == (each.option == "only") for each in self.filters)
 
     def _deciding(self, withdrew: str, column: int) -> dict[str, int]:
         return self.people(column, f"NOT ({withdrew})")

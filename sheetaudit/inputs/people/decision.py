@@ -1,14 +1,20 @@
 """Which columns of an export hold the decision. Where two readings could give different numbers, the user is asked."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
 from typing import Any, NoReturn
 
-from sheetaudit.errors import InputError, listed, quoted
+from sheetaudit.errors import listed, quoted
 from sheetaudit.inputs.people import order
 from sheetaudit.inputs.people.employees import is_everyones_hire_date
 from sheetaudit.inputs.people.scan import Scan
-from sheetaudit.inputs.people.stages import found_order, is_a_rejection, likely_order, stage_names, usual_order
+from sheetaudit.inputs.people.stage_column import (
+    holds_only_outcomes,
+    names_stages,
+    refuse_stage_names_as_a_stage,
+    shape_of_stages,
+    ways_to_read,
+)
+from sheetaudit.inputs.people.stages import stage_names
 from sheetaudit.inputs.reading.profile import Profile
 from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.vocabulary import headers
@@ -30,36 +36,16 @@ def recognize(scan: Scan, decisions: Decisions, taken: Collection[int]) -> dict[
     if decisions.score:  # then a Test Date says who has a score, and is no step of its own
         skipped.update(table.of_kind(Header.SAT_TEST))
     free = [at for at in scan.plan.texts if at not in skipped and scan.filled(at)]
-    staged = [at for at in free if _names_stages(scan, at)]
+    staged = [at for at in free if names_stages(scan, at)]
     if decisions.stages:
-        _refuse_stage_names_as_a_stage(scan, decisions)
+        refuse_stage_names_as_a_stage(scan, decisions)
         are_values = any(table.find(name) is None for name in decisions.stages[1:])
-        return _shape_of_stages(scan, staged, decisions) if staged and are_values else {}
+        return shape_of_stages(scan, staged, decisions) if staged and are_values else {}
     if options := _in_columns(scan, free, staged, decisions):
         return options
     if decisions.score:
         return {}
-    return _shape_of_stages(scan, staged, decisions) if staged else _only_named_like_one(scan, free, decisions)
-
-
-def could_be_furthest(profile: Profile, column: int) -> bool:
-    """Whether a column names several stages, and no rejection that hides how far someone got."""
-    filled = profile.filled(column)
-    return _names_stages(profile, column) and len(stage_names(filled)) > 1 and not any(map(is_a_rejection, filled))
-
-
-def _refuse_stage_names_as_a_stage(scan: Scan, decisions: Decisions) -> None:
-    """Read as one step, such a column would have each of its stages asked about as an outcome."""
-    column = scan.table.find(decisions.stages[0]) if len(decisions.stages) == 1 else None
-    if column is None or decisions.selected or decisions.adverse or not _names_stages(scan, column):
-        return
-    if len(names := stage_names(scan.filled(column))) > 1:
-        title = quoted(scan.table.title(column))
-        raise InputError(
-            f"--stages takes a column for each stage, but {title} holds the names of stages: {listed(names, 6)}. "
-            f"In place of --stages, give --furthest {title} if it says how far each person got, --event {title} "
-            f"with --id if there is a row for every stage reached, or --outcome {title} if it holds the decision."
-        )
+    return shape_of_stages(scan, staged, decisions) if staged else _only_named_like_one(scan, free, decisions)
 
 
 def _in_columns(scan: Scan, free: Sequence[int], staged: Sequence[int], decisions: Decisions) -> dict[str, Any]:
@@ -89,26 +75,9 @@ def _yeses(profile: Profile, column: int) -> int:
     return sum(rows for value, rows in profile.values(column).items() if is_yes(value))
 
 
-def _names_stages(profile: Profile, column: int) -> bool:
-    title, filled = profile.table.header[column], profile.filled(column)
-    if len(filled) < 2 or any(verdict(value) in MARKS for value in filled):
-        return False
-    if headers.is_kind(title, Header.STAGE):
-        return not _holds_only_outcomes(profile, column)
-    ranks = {headers.stage_rank(value) for value in filled}
-    has_rejections = any(verdict(value) is Verdict.UNFAVORABLE for value in filled)
-    return headers.APPLIED in ranks and len(ranks - {None}) > 1 and not has_rejections
-
-
-def _holds_only_outcomes(profile: Profile, column: int) -> bool:
-    """As Hired, Rejected and Withdrawn are, whatever the header says."""
-    names = stage_names(profile.filled(column))
-    return len(names) == 1 and all(map(headers.is_final, names))
-
-
 def _is_general(profile: Profile, column: int) -> bool:
     title = profile.table.header[column]
-    is_misnamed = headers.is_kind(title, Header.STAGE) and _holds_only_outcomes(profile, column)
+    is_misnamed = headers.is_kind(title, Header.STAGE) and holds_only_outcomes(profile, column)
     return is_misnamed or headers.is_kind(title, Header.OUTCOME)
 
 
@@ -188,13 +157,13 @@ def _ask_about_later_stages(
     _ask_about_stages_between(scan, found, marked)
     if len(found) > 1 and (fuller := [at for at in staged if len(stage_names(scan.filled(at))) > len(found) + 1]):
         text = f"{quoted(header[fuller[0]])} names more stages than have a column of their own."
-        _ask_which(scan, [last], text, found, _ways_to_read(scan, fuller, decisions))
+        _ask_which(scan, [last], text, found, ways_to_read(scan, fuller, decisions))
     if headers.stage_rank(header[last]) and not headers.is_final(header[last]):
         later = [at for at in others if at not in staged and _could_follow(scan, last, at)]
         _ask_about_a_step(scan, last, later, staged, found + [at for at in later if at in marked], decisions)
     elif staged and not _is_conclusive(scan, last):
         text = f"{{}} may be the result of a row's stage in {quoted(header[staged[0]])}, and not the final one."
-        _ask_which(scan, [last], text, more=_ways_to_read(scan, staged, decisions))
+        _ask_which(scan, [last], text, more=ways_to_read(scan, staged, decisions))
 
 
 def _could_decide(title: str) -> bool:
@@ -227,7 +196,7 @@ def _ask_about_a_step(
             f"{quoted(title(step))} may be only a step on the way, with the decision in "
             f"{listed(map(title, [*later, *staged]))}."
         )
-        _ask_which(scan, [*later, step], text, funnel, _ways_to_read(scan, staged, decisions))
+        _ask_which(scan, [*later, step], text, funnel, ways_to_read(scan, staged, decisions))
 
 
 def _is_nested(profile: Profile, earlier: int, later: int) -> bool:
@@ -250,94 +219,6 @@ def _could_follow(profile: Profile, stage: int, column: int) -> bool:
     return is_some and any(
         value not in elsewhere and share**rows < _UNLIKELY for value, rows in profile.values(column).items()
     )
-
-
-def _ways_to_read(scan: Scan, staged: Sequence[int], decisions: Decisions) -> list[Answer]:
-    return [answer for at in staged[:2] for answer in _ways_to_read_one(scan, at, decisions)]
-
-
-def _ways_to_read_one(scan: Scan, column: int, decisions: Decisions) -> list[Answer]:
-    title, filled = scan.table.title(column), scan.filled(column)
-    as_outcome = Answer(f"{title} is each person's outcome, or where they stand now", {"outcome": title})
-    if len(stage_names(filled)) < 2 and not decisions.stages:
-        return [as_outcome]
-    as_furthest = {"furthest": title, **_order_to_offer(filled, decisions, is_log=False)}
-    as_log = {"event": title, **_order_to_offer(filled, decisions, is_log=True)}
-    answers = [Answer(f"{title} is how far each person got, and nobody is still waiting", as_furthest)]
-    if decisions.count and scan.table.find(decisions.count) is not None:
-        answers.append(Answer("Each row counts everyone who reached its stage", as_log))
-    elif id_ := decisions.id or _repeating_id(scan):
-        answers.append(Answer("Each row is one event of an application", {"event": title, "id": id_, **as_log}))
-    if decisions.stages or not any(map(is_a_rejection, filled)):
-        return answers
-    return [as_outcome, *answers] if len(answers) == 1 else [*answers, as_outcome]
-
-
-def _repeating_id(scan: Scan) -> str | None:
-    return next((scan.table.title(at) for at in scan.plan.ids if scan.repeats(at).repeated), None)
-
-
-def _order_to_offer(filled: Mapping[str, int], decisions: Decisions, is_log: bool) -> dict[str, str | tuple[str, ...]]:
-    """None where it is known, or is to be a question of its own."""
-    if decisions.stages or usual_order(filled) or order.has_movable_test(stage_names(filled)):
-        return {}
-    return {"stages": likely_order(filled, is_log)}
-
-
-def _shape_of_stages(scan: Scan, staged: Sequence[int], decisions: Decisions) -> dict[str, Any]:
-    table = scan.table
-    # A column where people end as Rejected no longer says how far they got.
-    candidates = [at for at in staged if not any(map(is_a_rejection, scan.filled(at)))] or staged
-    title, filled = table.title(candidates[0]), scan.filled(candidates[0])
-    is_ordered = len(candidates) == 1 and (decisions.stages or usual_order(filled))
-    if is_ordered and (options := _shape_by_ids(scan, candidates[0], decisions)):
-        return options
-    text = (
-        f"{listed(map(table.title, candidates))} names stages. It may say how far each person got (--furthest), or "
-        "have a row for every stage reached (--event, with --id or --count)."
-    )
-    if any(map(is_a_rejection, filled)):
-        text += " Since it has rejections, it may also hold each person's outcome (--outcome)."
-    raise asking(Question(Ask.DECISION, title, text, _ways_to_read(scan, candidates, decisions), filled))
-
-
-def _shape_by_ids(scan: Scan, column: int, decisions: Decisions) -> dict[str, Any]:
-    """Ids tell a log from a list of how far each person got."""
-    table, filled = scan.table, scan.filled(column)
-    named = [at for at in scan.plan.ids if headers.is_kind(table.header[at], Header.ID)]
-    finest = [at for at in named if headers.is_kind(table.header[at], Header.APPLICATION_ID)] or named
-    if len(finest) != 1:
-        return {}
-    is_log = bool(scan.repeats(finest[0]).repeated)
-    options: dict[str, Any]
-    if is_log and _is_one_row_a_stage(scan, column, finest[0]):
-        options = {"event": table.title(column), "id": table.title(finest[0])}
-    elif not is_log and (decisions.stages or not any(map(is_a_rejection, filled))):
-        options = {"furthest": table.title(column)}
-    else:
-        return {}
-    if not decisions.stages:
-        options["stages"] = list(_order_within(options, scan, column, finest[0]))
-    return options
-
-
-def _order_within(shape: Mapping[str, str], scan: Scan, column: int, id_: int) -> Sequence[str]:
-    """Alone, --stages names columns, so an answer about the order must give the shape too."""
-    names = {value: value for value in scan.seen(column)}
-    try:
-        return found_order(scan, column, scan.filled(column), "event" in shape, id_, names)
-    except InputError as error:
-        (question,) = error.questions
-        answers = [replace(answer, options={**shape, **answer.options}) for answer in question.answers]
-        raise asking(replace(question, answers=answers)) from None
-
-
-def _is_one_row_a_stage(scan: Scan, stage: int, id_: int) -> bool:
-    table = scan.table
-    names_applications = headers.is_kind(table.header[id_], Header.APPLICATION_ID)
-    if not names_applications and table.of_kind(Header.REQUISITION):
-        return False
-    return not scan.repeats(id_, within=[stage]).repeated
 
 
 def _only_named_like_one(scan: Scan, free: Sequence[int], decisions: Decisions) -> dict[str, Any]:

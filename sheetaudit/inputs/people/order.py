@@ -79,7 +79,7 @@ def of_columns(scan: Scan, usual: Sequence[int]) -> Evidence:
     for *values, rows in scan.database.rows(query):
         paths[frozenset(title(at) for at, value in zip(usual, values, strict=True) if is_yes(value))] += rows
     with_dates = [at for at in usual if Verdict.DATE in map(verdict, scan.values(at))]
-    lines = _first_lines(scan.table) if len(with_dates) > 1 else []
+    lines = first_lines(scan.table) if len(with_dates) > 1 else []
     dated = _by_dates([{title(at): line.cell(at) for at in with_dates} for line in lines])
     return Evidence(paths, dated, set(combinations(map(title, sorted(usual)), 2)))
 
@@ -88,7 +88,7 @@ def of_log(scan: Scan, stage: int, id_: int, names: Mapping[str, str], usual: Or
     """`names` has the stage that each value means."""
     table = scan.table
     events: dict[str, dict[str, Line]] = {}
-    for line in _first_lines(table):
+    for line in first_lines(table):
         if (name := names.get(line.cell(stage))) in usual and line.cell(id_).strip():
             events.setdefault(line.cell(id_), {}).setdefault(name or "", line)
     dated: set[Pair] = set()
@@ -126,7 +126,7 @@ def _has_dates(table: Table, column: int) -> bool:
     return any(map(looks_like_date, table.sampled(column)[:20]))
 
 
-def _first_lines(table: Table) -> list[Line]:
+def first_lines(table: Table) -> list[Line]:
     """The scan keeps no dates, and a second pass for them would double the time."""
     return list(islice(table.lines(), _DATED_ROWS))
 

@@ -20,7 +20,8 @@ _ENDINGS = (Hint.LEFT, Hint.DECLINED_OFFER, Hint.LET_GO, Hint.REJECTED)
 
 
 def is_a_stage(value: str) -> bool:
-    return verdict(value) not in _NO_STAGE and hint(value) not in _ENDINGS and not reports.is_total(value)
+    is_an_ending = verdict(value) in _NO_STAGE or hint(value) in _ENDINGS or words(value) in ("declined", "refused")
+    return not is_an_ending and not reports.is_total(value)
 
 
 def stage_names(seen: Mapping[str, int]) -> dict[str, int]:

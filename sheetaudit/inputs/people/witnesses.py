@@ -61,8 +61,20 @@ def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
     hints = hints_of(coding.table.title(column), values, coding.roles.is_funnel)
     if headers.is_kind(coding.table.title(column), Header.REQUISITION_STATUS) and _may_be_waiting(coding, column):
         hints = dict.fromkeys(filter(statuses.is_unfilled, values), Hint.UNCLEAR)
+    hints |= dict.fromkeys(
+        (value for value in _reasons(coding, column, values) if not hints.get(value)), Hint.HAS_A_REASON
+    )
     hints |= dict.fromkeys(_untested(coding, column, values), Hint.LEFT)
     return {value: hint for value, hint in hints.items() if hint and value not in settled}
+
+
+def _reasons(coding: Coding, column: int, values: list[str]) -> list[str]:
+    """They matter only where a blank would be taken for no decision."""
+    if not any(Mark.UNSAID in each.marks.values() for each in coding.progression.outcomes):
+        return []
+    if headers.is_kind(coding.table.title(column), Header.REASON):
+        return [value for value in values if statuses.verdict(value) in (None, Verdict.UNFAVORABLE)]
+    return [value for value in values if statuses.verdict(value) is Verdict.UNFAVORABLE]
 
 
 def _untested(coding: Coding, column: int, values: list[str]) -> list[str]:

@@ -83,10 +83,12 @@ def _ready_to_add(answer: Answer, request: Request, lapsed: set[str]) -> Answer:
         if not repeats(OPTIONS[key]):
             if key not in request.stored and given.get(key) == (value if isinstance(value, str) else list(value)):
                 del options[key]
-        elif key in request.stored:
-            kept = [item for item in [*given.get(key, []), *value] if item not in lapsed and item != NONE]
+            continue
+        items = (value,) if isinstance(value, str) else value
+        if key in request.stored:
+            kept = [item for item in [*given.get(key, []), *items] if item not in lapsed and item != NONE]
             options[key] = tuple(dict.fromkeys(kept)) or (NONE,)
-        elif not (fresh := tuple(item for item in value if item not in given.get(key, []))):
+        elif not (fresh := tuple(item for item in items if item not in given.get(key, []))):
             del options[key]
         else:
             options[key] = fresh

@@ -13,6 +13,7 @@ from sheetaudit.model.text import fold, words
 
 EVERYONE_ELSE = "Everyone else"
 _UNKNOWN_CODES = ("u", "9", "99", "999", "-1", "-9", "?", "d")
+_DITTO = ('"', "''", "〃", "ditto")
 _MISSPELLED = 0.8  # difflib's likeness, from which a rare label may be a common one mistyped
 
 
@@ -54,6 +55,8 @@ def questions(column: Column) -> Iterator[Question]:
                 f"In {quoted(column.title)}, {quoted(label)} is longer than {limits.LABEL_LENGTH} characters. "
                 "Shorten it."
             )
+        if label not in column.settled and fold(label) in _DITTO:
+            raise InputError(f"{quoted(column.title)} has ditto marks. Write each row's own value in their place.")
         if label not in column.settled:
             asked = (guard(column, label) for guard in (_outside_bands, _unclear, _total, _stray_code, _misspelled))
             yield from [question for question in asked if question][:1]
@@ -97,6 +100,7 @@ def _stray_code(column: Column, label: str) -> Question | None:
         is_sex = headers.attribute_kind(column.title) == "sex"
         has_words = groups.kind_of_labels(column.sizes) is not None
         is_stray = fold(label) in _UNKNOWN_CODES and (has_words or (is_sex and len(column.sizes) > 2))
+        is_stray = is_stray or (has_words and groups.may_be_no_answer(label))
     if not is_stray:
         return None
     if sexes and attributes_named(label) - {"sex"}:

@@ -11,15 +11,19 @@ HISPANIC = "Hispanic or Latino"
 _MOST_CATEGORIES, _OLDEST = 100, 200
 
 NOT_RECORDED_PATTERN = (
-    r"|unknown(?: .*)?|unk|n a|null|nan|blank|empty|missing|no (?:answer|response|data|value|match)"
-    r"|not (?:recorded|declared|specified|disclosed|stated|provided|reported|given|answered|available|indicated|known"
-    r"|applicable|identified|collected|self identified)"
+    r"|unknown(?: .*)?|unk|n a|null|nan|(?:left )?blank|empty|missing|no (?:answer|response|data|value|match)"
+    r"|(?:(?:information|info|data) )?not (?:recorded|declared|specified|disclosed|stated|provided|reported|given"
+    r"|answered|available|indicated|known|applicable|identified|collected|self identified|obtained|captured|on file)"
     r"|un(?:specified|disclosed|declared|reported|answered|identified|recorded)"
     r"|(?:i )?(?:declines?|declined|refused?)(?: .*)?|opt(?:ed)? out"
     r"|(?:i )?(?:would |d )?(?:prefers?|rather) not(?: .*)?"
     r"|id (?:prefer|rather) not .*|(?:i )?(?:choose|chose|chooses|elected|wish) not to .*|none (?:given|specified)"
     r"|(?:i )?(?:do not|dont|does not|doesnt|did not|didnt) (?:(?:wish|want|care) to .*|(?:self )?identify|disclose"
     r"|answer|say|respond)|(?:sex|gender|race|ethnicity|race ethnicity) (?:unknown|not .*)"
+)
+_MAYBE_NO_ANSWER = (
+    r"\b(?:no|not(?! listed)|none(?! of)|never|un\w+(?:ed|able|own)|blank|missing|pending|tbd|withheld|refus\w+"
+    r"|declin\w+|opt\w*|skip\w*|private|redacted|incomplete|default|select|nr|nd|dnd|dts)\b"
 )
 # The first of each that a column has names the group.
 FEMALE = ("female", "women", "woman", "females", "f")
@@ -61,6 +65,11 @@ _USUAL_WORDS = frozenset(
 def is_not_recorded(label: str) -> bool:
     text = words(re.sub(r"(?<=\S)(?:\s*[(\[][^()\[\]]*[)\]])+\s*$", "", label))
     return re.fullmatch(NOT_RECORDED_PATTERN, text) is not None and (bool(text) or not fold(label).strip("-?._"))
+
+
+def may_be_no_answer(label: str) -> bool:
+    """A weaker sign than `is_not_recorded`, for a label that names no group."""
+    return not kinds_named(label) and re.search(_MAYBE_NO_ANSWER, words(label)) is not None
 
 
 def without_suffixes(label: str) -> str:

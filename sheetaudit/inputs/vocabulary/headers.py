@@ -107,6 +107,12 @@ class Header(Enum):
         rf"|(?:job |work )?(?:{UNITS}|division|site|location|branch|store|plant|facility)(?: name| code| id| number)?"
     )
     PERIOD = r"(?:fiscal |calendar |hiring |reporting )?(?:year|quarter|month|week|period)|fy|qtr|cohort"
+    # Each person is under just one value of such a column.
+    SHARES_PEOPLE_OUT = _anywhere(
+        r"region|office|country|state|city|area|district|market|territory|source|channel|recruiter|manager|level|grade"
+        r"|band|shift|employment|family|function|company|entity|brand|campus|school|program|class|wave|batch|file"
+        r"|site|location|job|dept|department|internal|external|flsa|union|half|season|cycle|campaign|term|sheet"
+    )
     # Each value of such a column may describe the same people again.
     REPEAT = _anywhere(r"stage|step|round|phase|test|tool|assessment|model|version|scenario|measure|metric|cumulative")
     COUNT = (
@@ -142,6 +148,10 @@ class Header(Enum):
         r"|contact|co ?applicant|incumbent|approver|hm"
     )
     DATE = _anywhere(r"date|applied on|applied at|entered on|created|timestamp")
+    APPLIED_ON = r".*\b(?:appl\w+|submi\w+)\b.*\b(?:date|on|at)|(?:date|day)\b.*\b(?:appl\w+|submi\w+)|applied"
+    FULL_MARKS = (
+        r"(?:max|maximum)(?: possible)?(?: score| points| marks?)?|out of|(?:score|points|marks) (?:possible|out of)"
+    )
     SCORE = _anywhere(r"score|probability")
     MEASUREMENT = _anywhere(r"age|years?|score|rating|salary|pay|wage|tenure|experience|gpa|zip|grade|level|month")
     MAYBE_LOW_IS_BETTER = (

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from enum import Enum, IntEnum
+from enum import Enum, IntEnum, auto
 from functools import lru_cache
 
 from sheetaudit.inputs.vocabulary.dates import A_DATE, looks_like_date
@@ -46,22 +46,24 @@ class Hint(IntEnum):
     """In rising order of what it settles, so that the greatest among an application's rows holds."""
 
     NONE = 0
-    PASSED = 1
-    UNCLEAR = 2  # no word says this; it is for a status that a file sets apart from its rejections
-    PENDING = 3
-    INELIGIBLE = 4
-    LEFT = 5
-    DECLINED_OFFER = 6
-    LET_GO = 7
-    REJECTED = 8
-    HIRED = 9
+    PASSED = auto()
+    HAS_A_REASON = auto()  # no word says this; it is for anything under a header such as Rejection Reason
+    UNCLEAR = auto()  # nor this; it is for a status that a file sets apart from its rejections
+    PENDING = auto()
+    INELIGIBLE = auto()
+    LEFT = auto()
+    DECLINED_OFFER = auto()
+    LET_GO = auto()
+    REJECTED = auto()
+    HIRED = auto()
 
 
 # The first that matches is taken. DuckDB reads these too.
 _HINTS = {
     Hint.DECLINED_OFFER: (
-        r"offer (?:was )?(?:declined|refused|rejected|not accepted)|(?:declined|refused|rejected) (?:\w+ "
-        r")?offer"
+        r"offer (?:was )?(?:declined|refused|rejected|not accepted)"
+        r"|(?:declined|refused|rejected|turned down) (?:\w+ )?offer"
+        r"|(?:declined|refused|turned down) (?:the |our )?(?:job|position|role)"
     ),
     Hint.LEFT: r"withdr[ae]w\w*|w ?d(?:rawn)?$|drop(?:ped)? ?(?:out|off)|no ?show|did not (?:show|attend|respond)"
     r"|no response|unresponsive|(?:not|no longer) (?:interested|available)|lost interest|ghosted|pulled out"

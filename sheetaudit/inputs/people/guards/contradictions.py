@@ -105,6 +105,8 @@ def _clash(account: Account, witness: Witness, standing: Standing, value: str) -
     hint, is_selected = witness.hints[value], standing.reached == len(account.stages) - 1
     if standing.is_waiting and not standing.is_unsaid:
         return None
+    if hint is Hint.HAS_A_REASON:
+        return Clash.TURNED_AWAY if standing.is_unsaid else None
     if hint is Hint.INELIGIBLE:
         return Clash.INELIGIBLE if not standing.is_waiting and (account.is_loss or not is_selected) else None
     if hint in (Hint.REJECTED, Hint.LET_GO):

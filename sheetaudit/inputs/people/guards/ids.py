@@ -60,7 +60,7 @@ def _is_of_people(repeats: Repeats) -> bool:
 
 
 def _count_once(title: str, repeats: Repeats, requisition: str | None) -> Answer:
-    by = {"by": requisition} if requisition and repeats.spanning else {}
+    by = {"by": (requisition,)} if requisition and repeats.spanning else {}
     return Answer("Count each once, by the furthest that its rows got", {"id": title, **by})
 
 

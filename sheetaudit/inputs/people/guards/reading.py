@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs.people.applications import Applications
-from sheetaudit.inputs.people.guards import contradictions, ids, one_sided, plausibility, weights
+from sheetaudit.inputs.people.guards import contradictions, early_dates, ids, one_sided, plausibility, weights
 from sheetaudit.inputs.people.outcomes import Mark
 from sheetaudit.inputs.people.progression import Standing
 from sheetaudit.inputs.people.witnesses import Witness
@@ -40,7 +40,7 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
     standings = Counter({standing: people for (standing, _), people in applications.standings().items()})
     blanks = plausibility.blanks(coding.progression.outcomes, standings, _by_file(applications))
     account = _account(applications, is_inferred)
-    found = [*blanks, *_contradictions(applications, account)]
+    found = [*blanks, *_contradictions(applications, account), *early_dates.questions(coding)]
     for question in found:
         if question.about is Ask.DECISION:
             raise asking(question)

@@ -23,7 +23,7 @@ _UNTESTED = re.compile(
     r"\b(?:no ?show\w*|absent|incomplete|expired|invited|untested|unscored|abandoned|timed out|in progress|dns"
     r"|(?:not|never|didn ?t) (?:yet )?(?:start|take|attempt|attend|complete|finish|test|assess|score|sit|show)\w*)\b"
 )
-_A_SPIKE, _MANY_SCORES, _MOST_STATUSES = 5, 12, 60
+_A_SPIKE, _MANY_SCORES, _MOST_STATUSES, _MOST_OFFERED = 5, 12, 60, 4
 _NEARLY_ALL, _BY_CHANCE = 0.8, 0.001
 
 
@@ -57,7 +57,21 @@ def questions(coding: Coding, column: int) -> list[Question]:
     doubtful = sorted({*_strays(spread), *accounted} - set(kept))
     if not doubtful:
         _refuse_two_scales(coding, source, title, highest)
-    return [_about_score(coding, title, each, spread.held[each], accounted.get(each)) for each in doubtful]
+    asked = [_about_score(coding, title, each, spread.held[each], accounted.get(each)) for each in doubtful]
+    return [*asked, *_several_maximums(coding, title)]
+
+
+def _several_maximums(coding: Coding, title: str) -> Iterator[Question]:
+    table, skipped = coding.table, ignored(coding.table, coding.decisions)
+    for at in table.of_kind(Header.FULL_MARKS):
+        if at in skipped or at not in coding.scan.plan.texts:
+            continue
+        if len(held := {value.strip(): rows for value, rows in coding.people(at).items() if value.strip()}) > 1:
+            other = table.title(at)
+            answers = [Answer(f"Audit those out of {value}", {"only": (assignment(other, value),)}) for value in held]
+            answers[_MOST_OFFERED:] = [Answer("The scores are already on one scale", {"ignore": (other,)})]
+            text = f"{quoted(other)} differs, so the scores in {quoted(title)} may not be on one scale."
+            yield Question(Ask.SCALE, other, text, answers, held)
 
 
 def _only(scores: set[float]) -> str:
@@ -109,18 +123,9 @@ def _statuses(coding: Coding, source: str, ends: set[float], spread: _Spread) ->
     ends = {score for score in ends if spread.held.get(score, 0) >= (3 if score else 1)}
     skipped = {*ignored(table, coding.decisions), *coding.groups.used, coding.roles.score}
     for at in scan.plan.texts if ends else ():
-        if at in skipped or len(scan.values(at)) < 2:
+        if at in skipped or not (telling := _telling_values(coding, at, spread)):
             continue
-        # Among many different scores, a status with only one of them speaks for itself, whatever its words.
         title = table.title(at)
-        is_any_word = spread.distinct > _MANY_SCORES and headers.is_kind(table.header[at], Header.STATUS)
-        telling = {
-            value
-            for value, _ in scan.values(at).most_common(_MOST_STATUSES)
-            if _is_untested(title, value) or (is_any_word and statuses.verdict(value) in (None, Verdict.BLANK))
-        }
-        if not telling:
-            continue
         found: dict[str, Counter[float | None]] = defaultdict(Counter)
         query = f"SELECT v{at}, {_only(ends)}, sum(people) FROM {source} GROUP BY ALL"
         for value, score, number in scan.database.rows(query):
@@ -129,6 +134,17 @@ def _statuses(coding: Coding, source: str, ends: set[float], spread: _Spread) ->
             if values := [value for value in sorted(telling & found.keys()) if _goes_with(title, value, score, found)]:
                 with_score = sum(found[value][score] for value in values)
                 yield score, _Status(title, values, with_score, sum(found[v].total() for v in values))
+
+
+def _telling_values(coding: Coding, column: int, spread: _Spread) -> set[str]:
+    title, values = coding.table.title(column), coding.scan.values(column)
+    # Among many different scores, a status with only one of them speaks for itself, whatever its words.
+    is_any_word = spread.distinct > _MANY_SCORES and headers.is_kind(title, Header.STATUS)
+    return {
+        value
+        for value, _ in (values.most_common(_MOST_STATUSES) if len(values) > 1 else ())
+        if _is_untested(title, value) or (is_any_word and statuses.verdict(value) in (None, Verdict.BLANK))
+    }
 
 
 def _goes_with(title: str, value: str, score: float, found: Mapping[str, Counter[float | None]]) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from sheetaudit.errors import quoted
 from sheetaudit.inputs.files.table import Table
@@ -119,13 +119,21 @@ def refuse_names_given_once(scan: Scan, roles: Roles, groups: Sequence[int]) -> 
         *roles.by,
         *(each.column for each in roles.filters if headers.is_kind(each.title, Header.STRATUM)),
     ]
-    for at in [*sorting, *(groups if roles.count is not None else ())]:
+    for at in [*sorting, *groups]:
         filled, blank = scan.filled(at), scan.values(at)[""]
-        is_once = roles.count is not None or set(filled.values()) == {1}
+        is_once = roles.count is not None or _heads_blocks(scan.table, at)
+        is_once = is_once or (at in sorting and set(filled.values()) == {1})
         if is_once and blank >= filled.total() and len(filled) > 1:
             raise scan.refuse(
                 at, "", "may repeat the name above it, or mean not recorded. Fill in each name, or write Unknown"
             )
+
+
+def _heads_blocks(table: Table, column: int) -> bool:
+    """The first row has a name, few others do, and each differs from the one before."""
+    names = table.sampled(column)
+    is_sparse = bool(table.sample[0].cell(column).strip()) and 4 * len(names) <= len(table.sample)
+    return is_sparse and all(name != following for name, following in pairwise(names))
 
 
 def ask_about_totals(

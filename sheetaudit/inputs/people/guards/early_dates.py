@@ -1,0 +1,48 @@
+"""Dates that count as a decision on an application, though they are older than it."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from sheetaudit.errors import people, quoted
+from sheetaudit.inputs.people.coding import Coding
+from sheetaudit.inputs.people.order import first_lines
+from sheetaudit.inputs.reading.request import ignored
+from sheetaudit.inputs.vocabulary.dates import fitting_formats, looks_like_date
+from sheetaudit.inputs.vocabulary.headers import Header
+from sheetaudit.inputs.vocabulary.statuses import Verdict
+from sheetaudit.model.questions import Answer, Ask, Question
+
+_A_YEAR = timedelta(days=366)  # less may be late paperwork
+
+
+def questions(coding: Coding) -> Iterator[Question]:
+    """For an internal candidate, Hire Date is often the day that they first joined."""
+    table, skipped = coding.table, {*coding.roles.decided, *ignored(coding.table, coding.decisions)}
+    applied = [at for at in table.of_kind(Header.APPLIED_ON) if at not in skipped]
+    columns = zip(coding.roles.decided, coding.progression.outcomes, strict=True)
+    dated = [at for at, column in columns if Verdict.DATE in column.verdicts.values()]
+    if not applied or not dated:
+        return
+    lines = list(filter(coding.keeps, first_lines(table)))
+    for at in dated:
+        pairs = [(line.cell(at), line.cell(applied[0])) for line in lines]
+        if early := _surely_early([pair for pair in pairs if all(map(looks_like_date, pair))]):
+            title, other = table.title(at), table.title(applied[0])
+            text = (
+                f"For {people(early)}, {quoted(title)} is over a year before {quoted(other)}, so it may not be "
+                "about this application, as when an employee applies. If so, clear those dates, name a better column "
+                "with --outcome, or leave such people out with --exclude."
+            )
+            answer = Answer("The dates do show this decision", {"ignore": (other,)})
+            yield Question(Ask.DATES, title, text, [answer], {"earlier": early})
+
+
+def _surely_early(pairs: list[tuple[str, str]]) -> int:
+    """How many are, however the dates may be read."""
+    decided, applied = (fitting_formats({pair[side] for pair in pairs}, None).values() for side in (0, 1))
+    counts = (
+        sum(first[a] + _A_YEAR < second[b] for a, b in pairs if a in first and b in second)
+        for first in decided
+        for second in applied
+    )
+    return min(counts, default=0)
