@@ -42,8 +42,8 @@ class Built:
 
 
 def build(study: Study) -> Built:
-    results = None if study.blank else evaluate(study)
-    book, manifest = lay_out(study, None if results is None else len(results[FINDINGS].rows))
+    results = {} if study.blank else evaluate(study)
+    book, manifest = lay_out(study, len(results[FINDINGS].rows) if results else 0)
     package = Package(write(book), book)
     engine = Engine(package.without_results())
     engine.calculate()

@@ -68,16 +68,13 @@ def _multiply(process: Process, attribute: Attribute, results: Results) -> None:
         results["step_ratios", name, step.key] = Result(list(map(StepRatio, column)))
     multiplied, hidden = [], []
     for at, each in enumerate(overall):
-        flagged = {
-            step.name: rows[at]
-            for step, rows in zip(process.stage_steps, steps, strict=True)
-            if rows[at].four_fifths == "Flag"
-        }
-        record = _multiplied(each, [column[at] for column in ratios], list(flagged))
+        flagged = {number: rows[at] for number, rows in enumerate(steps) if rows[at].four_fifths == "Flag"}
+        names = [process.stage_steps[number].name for number in flagged]
+        record = _multiplied(each, [column[at] for column in ratios], names)
         if record.product is not None and fixed is not None:
             record.withdrawal_factor = _stayed(steps, overall, at) / _stayed(steps, overall, fixed)
         multiplied.append(record)
-        decided = [rows[at].expected_shortfall for rows in steps[: process.offer] if rows[at].four_fifths == "Flag"]
+        decided = [row.expected_shortfall for number, row in flagged.items() if number < process.offer]
         is_told = decided and record.pattern == "hides a step" and not each.too_small
         hidden.append({"weight": max(decided)} if is_told else None)
     results["multiplied", name, ""] = Result(multiplied)

@@ -1,7 +1,7 @@
 """One attribute at one step: rates, ratios, flags and tests."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -99,14 +99,18 @@ def evaluate(study: Study, results: Results) -> None:
 
 
 def top_of(table: Sequence[Tally], decisions: Decisions, reference: str | None) -> Tally | None:
-    aside = _set_aside(table, decisions)
+    return _top(table, _set_aside(table, decisions), reference)
+
+
+def _top(table: Sequence[Tally], aside: Collection[str], reference: str | None) -> Tally | None:
     candidates = (row for row in table if (row.group not in aside if reference is None else row.group == reference))
     return max((row for row in candidates if row.applicants), key=lambda row: (row.rate, row.applicants), default=None)
 
 
 def ratios(table: Sequence[Tally], decisions: Decisions, reference: str | None) -> tuple[list[Impact], Tally | None]:
     """Each group's rate, ratio and flag, and the group that they are measured against."""
-    aside, top = _set_aside(table, decisions), top_of(table, decisions, reference)
+    aside = _set_aside(table, decisions)
+    top = _top(table, aside, reference)
     records = []
     for row in table:
         rate = quotient(row.selected, row.applicants)

@@ -27,8 +27,8 @@ from sheetaudit.workbook.layout import Book, Sheet
 from sheetaudit.workbook.manifest import Manifest
 
 
-def lay_out(study: Study, found: int | None = None) -> tuple[Book, Manifest]:
-    """`found` is how many findings there are, if that is known. It sizes a printed page, and moves no cell."""
+def lay_out(study: Study, found: int = 0) -> tuple[Book, Manifest]:
+    """`found` is how many findings there are. It sizes a printed page, and moves no cell."""
     plan = Plan(study, four_fifths.suits(study) and four_fifths.may_be_bare(study), found)
     book = plan.book
     decided, described = _place_audit(plan) if study.has_applicants else _place_one_analysis(plan)

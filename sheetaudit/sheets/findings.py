@@ -11,7 +11,7 @@ from sheetaudit.workbook.layout import Grid, Sheet, stacked
 from sheetaudit.workbook.references import Link, Scope
 from sheetaudit.workbook.wording import Wording, when
 
-_SPARE, _IN_A_BLANK = 2, 8  # printed places for findings
+_FEWEST, _SPARE = 7, 2  # printed places for findings
 _KEYS = "{candidates.key:all}"
 _PICKED = workings(
     Field("told", "Sentence", "INDEX({candidates.sentence:all},{position})", "piece", guard="ISNUMBER({position})"),
@@ -76,7 +76,7 @@ def place_first(plan: Plan, sheet: Sheet, room: int) -> None:
 
 def place_the_rest(plan: Plan, sheet: Sheet, shown: int) -> None:
     """They end the page. Room for all that there could be would shrink the print, so the last stand below it."""
-    printed = min(_most(plan), max(shown, _IN_A_BLANK if plan.findings is None else plan.findings + _SPARE))
+    printed = min(_most(plan), max(_FEWEST, plan.findings + _SPARE))
     more: dict[str | int, str] = {found: "More findings" if found > shown else "" for found in range(printed + 1)}
     sheet.heading(
         say(when("findings", more, "More findings: the last of the {findings:whole} do not print"), length=20)

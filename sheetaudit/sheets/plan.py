@@ -52,7 +52,7 @@ class Candidates(NamedTuple):
 
 
 class Plan:
-    def __init__(self, study: Study, bare: bool, findings: int | None):
+    def __init__(self, study: Study, bare: bool, findings: int):
         self.study, self.process, self.findings = study, study.counts.process, findings
         labels = [len(group) for attribute in study.counts.attributes for group in attribute.groups]
         longest = max([*labels, _ROOM_FOR_TYPED_NAMES if study.decisions.spare else 8])
