@@ -55,7 +55,8 @@ class SheetXml:
         self._styles = [kinds[None, sheet.styles[run.top, run.left]].removesuffix("/>") for run in self._runs]
 
     def text(self, results: Results, shares: bool) -> str:
-        rows, numbers = self._rows, count() if shares else None
+        rows = defaultdict(dict, {row: cells.copy() for row, cells in self._rows.items()})
+        numbers = count() if shares else None
         for run, style in zip(self._runs, self._styles, strict=True):
             column = run.left
             for row, (kind, result), formula in zip(count(run.top), results(run), _formulas(run, numbers)):

@@ -108,3 +108,25 @@ def apart(folder, rows):
         _made(folder / f"outcomes_{rows}.csv", f"SELECT * EXCLUDE (sex, race_ethnicity) FROM ({query})"),
         _made(folder / f"groups_{rows}.csv", f"SELECT id, sex, race_ethnicity FROM ({query}) ORDER BY hash(id)"),
     ]
+
+
+def tracking_system(folder, rows):
+    """An export with quoted names, US dates, statuses, reasons and questions; then its halves, and it without groups."""
+    status = "CASE WHEN hash(i, 7) % 20 < 3 THEN 'Hired' WHEN hash(i, 7) % 20 < 4 THEN 'Withdrawn' ELSE 'Rejected' END"
+    reason = "['Not qualified', 'Better candidate', 'Lacks experience, or skills'][1 + (hash(i, 11) % 3)::INT]"
+    answers = ", ".join(f"['Yes', 'No'][1 + (hash(i, 2{at}) % 2)::INT] AS \"Question {at}\"" for at in range(6))
+    query = f"""SELECT 'JA-' || (i * 7919 % 100000007) AS "Application ID", 'Name' || i || ', Pat' AS Candidate,
+        strftime({_DAY}, '%m/%d/%Y') AS "Date Applied", 'Team ' || (hash(i, 5) % 12) AS Department,
+        ['Referral', 'Job board', 'Agency', 'Campus'][1 + (hash(i, 10) % 4)::INT] AS Source, {answers},
+        {_SEX} AS Gender, {_RACE} || ' (United States of America)' AS "Race/Ethnicity",
+        20 + hash(i, 6) % 41 + hash(i, 12) % 40 AS Score, {status} AS Status,
+        CASE WHEN {status} = 'Rejected' THEN {reason} END AS "Disposition Reason" FROM range({rows}) AS people(i)"""
+    queries = {
+        "whole": query,
+        "first": f"{query} WHERE i % 2 = 0",
+        "second": f"{query} WHERE i % 2 = 1",
+        "outcomes": f'SELECT * EXCLUDE (Gender, "Race/Ethnicity") FROM ({query})',
+        "groups": f'SELECT "Application ID", Gender, "Race/Ethnicity" FROM ({query}) ORDER BY hash(Candidate)',
+        "doubtful": f"SELECT * REPLACE (replace(Status, 'Withdrawn', 'Parked') AS Status) FROM ({query})",
+    }
+    return {name: _made(folder / f"export_{rows}_{name}.csv", each) for name, each in queries.items()}
