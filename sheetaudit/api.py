@@ -40,10 +40,19 @@ class Audit:
             raise AttributeError(f"An audit has no {name}. Its tables are {', '.join(tables())}.")
         import pandas
 
-        return pandas.DataFrame(self._built.tables[name], columns=[each.rstrip("_") for each in tables()[name].fields])
+        return pandas.DataFrame(
+            self._built.tables.get(name, []), columns=[each.rstrip("_") for each in tables()[name].fields]
+        )
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._built.tables]
+        return [*super().__dir__(), *self._tables]
+
+    @property
+    def _tables(self) -> dict[str, Any]:
+        """Those of analyses that do not apply are empty."""
+        from sheetaudit.published import tables
+
+        return {name: self._built.tables.get(name, []) for name in tables()}
 
     @property
     def rows(self) -> dict[str, Any]:
@@ -70,7 +79,7 @@ class Audit:
             "verdict": self.verdict,
             "findings": self.findings,
             "rows": self.rows,
-            **self._built.tables,
+            **self._tables,
             "notes": self.notes,
         }
 

@@ -58,7 +58,7 @@ def build(study: Study) -> Built:
         _insist_on_agreement(book, manifest, engine, comparison, errors)
     tables = {
         name: published.records(table, checked, results, manifest, comparison)
-        for name, table in published.tables().items()
+        for name, table in published.tables(study).items()
     }
     verdict = str(engine.at(book.names.cells["verdict"]))
     flags = str(engine.at(book.names.cells["flags_in_words"])) if study.has_applicants else ""

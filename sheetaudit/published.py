@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from sheetaudit.analyses import ANALYSES
+from sheetaudit.analyses import ANALYSES, analyses_of
 from sheetaudit.comparison import Comparison
 from sheetaudit.evaluator import comparisons, gaps, impact
 from sheetaudit.evaluator.records import Published, Results
@@ -13,8 +13,10 @@ from sheetaudit.workbook.manifest import Manifest
 Records = list[dict[str, Any]]
 
 
-def tables() -> dict[str, Published]:
-    modules = [impact, comparisons, gaps, *(analysis.evaluator for analysis in ANALYSES)]
+def tables(study: Study | None = None) -> dict[str, Published]:
+    """All, or those that a study has."""
+    analyses = analyses_of(study) if study else ANALYSES
+    modules = [impact, comparisons, gaps, *(analysis.evaluator for analysis in analyses)]
     return {table.name: table for module in modules for table in module.PUBLISHED}
 
 

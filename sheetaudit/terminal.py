@@ -32,7 +32,7 @@ def describe_audit(built: "Built") -> str:
     findings = _findings(built, room)
     tables = [
         *_tables(built.tables["impact"]),
-        *_aligned(list(map(_against_availability, built.tables["availability"]))),
+        *_aligned(list(map(_against_availability, built.tables.get("availability", [])))),
     ]
     if len(findings) + len(tables) > room:
         tables = []

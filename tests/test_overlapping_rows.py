@@ -177,3 +177,70 @@ def test_scores_out_of_different_maximums_are_asked_about(source):
 )
 def test_layouts_for_the_eye_are_refused_with_their_cause(refusal, text, cause):
     assert cause in refusal(text)
+
+
+@pytest.mark.parametrize(
+    ("header", "reached", "unreached"),
+    [("Entered On", "2026-01-05", ""), ("Step Status", "Completed", "Not Started"), ("Reached", "Yes", "No")],
+)
+def test_a_log_that_lists_the_next_stage_is_asked_about(source, header, reached, unreached):
+    stages = ("Applied", "Interviewed", "Hired")
+    rows = [
+        f"A{n},Male,{stage},{reached if at <= n % 3 else unreached}"
+        for n in range(30)
+        for at, stage in enumerate(stages[: n % 3 + 2])
+    ]
+    path = source(table(f"Application ID,Sex,Stage,{header}", *rows))
+    found = first_answers(path, event="Stage", id="Application ID", stages=stages)
+    assert counts(found, stage="Interviewed") == {"Male": (30, 20)}
+    assert counts(found, stage="Hired") == {"Male": (20, 10)}
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "right"),
+    [
+        ("Hire Date,Rehire Date", ("2026-01-05,|5", ",2026-02-05|3", ",|12"), (20, 8)),
+        ("Hired,Rehired", ("Yes,No|5", "No,Yes|3", "No,No|12"), (20, 8)),
+        ("Layoff Date,Wave 2 Layoff Date", ("2026-01-05,|5", ",2026-02-05|3", ",|12"), (20, 12)),
+        ("Result,Retest Result", ("Pass,|5", "Fail,Pass|3", "Fail,Fail|2", "Fail,|10"), (20, 8)),
+        ("Promoted,Promoted After Calibration", ("Yes,Yes|5", "Yes,No|3", "No,No|12"), (20, 5)),
+        (
+            "Termination Date,Position Status",
+            ("2026-01-05,Terminated|5", "2019-01-05,Active|3", ",Active|12"),
+            (20, 15),
+        ),
+    ],
+)
+def test_a_second_column_that_changes_the_outcome_is_asked_about(source, header, rows, right):
+    path = source(table(f"Sex,{header}", *(f"Male,{row}" for row in rows)))
+    options = {}
+    for _ in range(2):  # naming a column of yes and no brings up its direction
+        try:
+            found = first_answers(path, **options)
+            break
+        except sheetaudit.InputError:
+            options = questions(path, **options)[0].answers[0].added_to(options)
+    assert counts(found) == {"Male": right}
+
+
+def test_an_employees_own_hire_date_is_asked_about_within_the_year(source):
+    rows = "Male,Web,2025-06-01,2025-07-01|5", "Male,Web,2025-06-01,|20", "Male,Internal,2025-06-01,2025-02-01|3"
+    assert questions(source(table("Sex,Source,Application Date,Hire Date", *rows)))[0].evidence == {"earlier": 3}
+
+
+def test_a_part_of_a_test_is_no_failure_unasked(source):
+    rows = [f"Male,Completed,{score}" for score in range(50, 90)] + [f"Male,In Progress,{n}" for n in (48, 52, 55)]
+    found = first_answers(source(table("Sex,Assessment Status,Score", *rows)), score="Score", cutoff=70)
+    assert {people for people, _ in counts(found).values()} == {40}
+
+
+@pytest.mark.parametrize("header", ["Wave", "Round"])
+def test_headcounts_are_not_summed_over_waves(source, header):
+    rows = "1,Female,300,30", "1,Male,400,20", "2,Female,270,25", "2,Male,380,18"
+    found = first_answers(source(table(f"{header},Sex,Headcount,Laid Off", *rows)))
+    assert counts(found)["Female"] == (300, 270)
+
+
+def test_a_cohort_by_the_outcomes_own_date_is_refused(refusal):
+    text = table("Sex,Termination Date", "Male,2025-03-01|5", "Male,|20")
+    assert "only one outcome" in refusal(text, outcome="Termination Date", date="Termination Date", to="2025-12-31")

@@ -13,7 +13,7 @@ from typing import Any
 from sheetaudit.errors import InputError
 from sheetaudit.inputs.assemble import assemble
 from sheetaudit.inputs.availability import assemble_availability, holds_availability, read_availability
-from sheetaudit.inputs.counts import holds_counts, read_counts
+from sheetaudit.inputs.counts.layout import holds_counts
 from sheetaudit.inputs.files.on_disk import Digest
 from sheetaudit.inputs.files.sources import open_table, open_tables
 from sheetaudit.inputs.files.table import Table
@@ -72,6 +72,8 @@ def _attempts(table: Table, request: Request, joined: Table | None) -> Iterator[
         if joined is None and holds_availability(table, asked.decisions):
             return read_availability(table, asked)
         if joined is None and holds_counts(table, asked.decisions):
+            from sheetaudit.inputs.counts.tally import read_counts
+
             return read_counts(table, asked)
         # DuckDB takes longer to load than a table of counts takes to audit.
         from sheetaudit.inputs.people import People

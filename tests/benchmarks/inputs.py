@@ -111,7 +111,7 @@ def apart(folder, rows):
 
 
 def tracking_system(folder, rows):
-    """An export with quoted names, US dates, statuses, reasons and questions; then its halves, and it without groups."""
+    """An export with quoted names, US dates, statuses, reasons and questions, whole and in parts."""
     status = "CASE WHEN hash(i, 7) % 20 < 3 THEN 'Hired' WHEN hash(i, 7) % 20 < 4 THEN 'Withdrawn' ELSE 'Rejected' END"
     reason = "['Not qualified', 'Better candidate', 'Lacks experience, or skills'][1 + (hash(i, 11) % 3)::INT]"
     answers = ", ".join(f"['Yes', 'No'][1 + (hash(i, 2{at}) % 2)::INT] AS \"Question {at}\"" for at in range(6))

@@ -19,7 +19,7 @@ from sheetaudit.model.text import words
 YES_OR_NO = {"0", "1", "0.0", "1.0"}
 MOST_OFFERED = 3
 _PERIOD = r"\b(?:(?:fy ?)?20\d\d|fy ?\d\d|q[1-4]|h[12])\b"
-_OF_NO_STAGE = (Header.FIGURE, Header.MEASUREMENT, Header.PERIOD, Header.STRATUM, Header.DATE)
+_OF_NO_STAGE = (Header.FIGURE, Header.MEASUREMENT, Header.PERIOD, Header.STRATUM, Header.DATE, Header.WAVE)
 
 
 @dataclass

@@ -120,7 +120,7 @@ def _parts(
     """The columns that tell a group's rows apart, used or not, since a total may be named in any of them."""
     table = profile.table
     free = [at for at in range(len(table.header)) if at not in taken and at not in names and table.sampled(at)]
-    usual = [at for at in free if headers.is_kind(table.header[at], Header.STRATUM, Header.PERIOD)]
+    usual = [at for at in free if headers.is_kind(table.header[at], Header.STRATUM, Header.PERIOD, Header.WAVE)]
     parts = list(dict.fromkeys([*known, *usual]))
     others = [at for at in free if at not in parts and not headers.is_kind(table.header[at], Header.FIGURE)]
     others = [at for at in others if at < first_count or headers.is_kind(table.header[at], Header.REPEAT, Header.DATE)]
@@ -221,7 +221,7 @@ def _over_time(found: CountsTable, column: int, by_label: dict[str, list[CountRo
     table, title = found.table, found.table.title(column)
     titles = list(map(table.title, found.columns.counts))
     are_snapshots = lookalikes.says_snapshots(title)
-    is_dated = are_snapshots or headers.is_kind(title, Header.PERIOD, Header.DATE)
+    is_dated = are_snapshots or headers.is_kind(title, Header.PERIOD, Header.DATE, Header.WAVE)
     is_timed = column == found.timed or is_dated or fitting_scales(by_label)
     is_said = are_snapshots or any(map(lookalikes.says_running_total, [*titles, title, *captions(table), *by_label]))
     if is_timed and found.layout.stages and column != found.timed:  # for a trend, a note says so

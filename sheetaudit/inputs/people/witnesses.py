@@ -128,7 +128,9 @@ def hints_of(title: str, values: list[str], is_funnel: bool = False) -> dict[str
     verdicts = {value: statuses.verdict(value) for value in values}
     if headers.is_kind(title, Header.IN_POOL) and set(verdicts.values()) <= {*MARKS, Verdict.BLANK}:
         return _outside_the_pool(verdicts)
-    if headers.attribute_kind(title) or headers.is_kind(title, Header.STRATUM, Header.OTHER_STATUS):
+    is_of_employment = headers.is_kind(title, Header.REQUISITION_STATUS) and Hint.LET_GO in map(statuses.hint, values)
+    is_of_something_else = headers.is_kind(title, Header.STRATUM, Header.OTHER_STATUS) and not is_of_employment
+    if headers.attribute_kind(title) or is_of_something_else:
         return {}
     if all(verdict in (*MARKS, Verdict.BLANK) for verdict in verdicts.values()):
         if headers.is_kind(title, Header.OPEN, Header.CLOSED):
@@ -162,7 +164,7 @@ def _hints_of_words(title: str, values: list[str], is_funnel: bool) -> dict[str,
     if not headers.is_kind(title, Header.STATUS, Header.STAGE, Header.WITHDRAWN) and 2 * len(known) < len(hints):
         return {value: hint for value, hint in hints.items() if "withdr" in value.casefold()}
     if Hint.LET_GO in hints.values():  # here Active means still employed
-        return {value: hint for value, hint in hints.items() if statuses.verdict(value) is not Verdict.ACTIVE}
+        return hints | {value: Hint.EMPLOYED for value in hints if statuses.verdict(value) is Verdict.ACTIVE}
     return hints if is_funnel else hints | dict.fromkeys(_set_apart(title, values), Hint.UNCLEAR)
 
 

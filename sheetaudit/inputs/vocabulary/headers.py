@@ -50,7 +50,7 @@ _WHOLE_LOSS = rf"(?:involuntar(?:y|ily) |auto ?|(?:{_CHOSEN}|identified|slated|m
 _TURNED_ROUND = rf"(?:not|never) {_LOSS}|(?:{_STAGES[SELECTED]}|hired?|accept(?:ed)?)(?: or| vs)? {_LOSS}"
 _RACE = r"races?|ethnicity|ethnic(?: group| origin| background)?"
 _ATTRIBUTES = {
-    "sex": r"sex|gender(?: identity)?|sex (?:or )?gender|gender (?:or )?sex|legal sex",
+    "sex": r"sex|gender(?: identity)?|sex (?:or )?gender|gender (?:or )?sex|legal sex|m (?:or )?f|male (?:or )?female",
     "race": rf"(?:{_RACE})(?: (?:and |or )?(?:{_RACE}))?|raceethnicity",
     "age": r"age(?: ?(?:band|group|range|bracket))?",
     "other": r"disability|disabled|(?:protected )?veteran|religion|national origin|sexual orientation",
@@ -107,6 +107,7 @@ class Header(Enum):
         rf"|(?:job |work )?(?:{UNITS}|division|site|location|branch|store|plant|facility)(?: name| code| id| number)?"
     )
     PERIOD = r"(?:fiscal |calendar |hiring |reporting )?(?:year|quarter|month|week|period)|fy|qtr|cohort"
+    WAVE = r"(?:(?:layoff|rif|reduction|review|promotion) )?(?:wave|round|cycle|batch|phase)(?: number| no)?"
     # Each person is under just one value of such a column.
     SHARES_PEOPLE_OUT = _anywhere(
         r"region|office|country|state|city|area|district|market|territory|source|channel|recruiter|manager|level|grade"

@@ -49,6 +49,7 @@ class Hint(IntEnum):
     PASSED = auto()
     HAS_A_REASON = auto()  # no word says this; it is for anything under a header such as Rejection Reason
     UNCLEAR = auto()  # nor this; it is for a status that a file sets apart from its rejections
+    EMPLOYED = auto()  # Active, in a column that also has Terminated
     PENDING = auto()
     INELIGIBLE = auto()
     LEFT = auto()

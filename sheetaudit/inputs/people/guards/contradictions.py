@@ -41,6 +41,7 @@ class Clash(Enum):
     LEFT_AFTER_OFFER = "are counted as turned away after their offer, but seem to have declined it or left"
     INELIGIBLE = "are in the base, but may never have been in the running"
     LEFT_UNHARMED = "are counted as kept, but may have left before the decision"
+    STILL_EMPLOYED = "are counted as let go, but seem to be employed"
     DECLINED = "are counted as turned away, but seem to have had an offer"
     TURNED_AWAY = "are not counted as turned away, but seem to have been"
     SELECTED = "are not counted as selected, but seem to have been"
@@ -105,10 +106,14 @@ def _clash(account: Account, witness: Witness, standing: Standing, value: str) -
     hint, is_selected = witness.hints[value], standing.reached == len(account.stages) - 1
     if standing.is_waiting and not standing.is_unsaid:
         return None
-    if hint is Hint.HAS_A_REASON:
-        return Clash.TURNED_AWAY if standing.is_unsaid else None
-    if hint is Hint.INELIGIBLE:
-        return Clash.INELIGIBLE if not standing.is_waiting and (account.is_loss or not is_selected) else None
+    only_if = {
+        Hint.HAS_A_REASON: (Clash.TURNED_AWAY, standing.is_unsaid),
+        Hint.EMPLOYED: (Clash.STILL_EMPLOYED, account.is_loss and not is_selected and not standing.is_waiting),
+        Hint.INELIGIBLE: (Clash.INELIGIBLE, not standing.is_waiting and (account.is_loss or not is_selected)),
+    }
+    if hint in only_if:
+        clash, applies = only_if[hint]
+        return clash if applies else None
     if hint in (Hint.REJECTED, Hint.LET_GO):
         is_about_this = (hint is Hint.LET_GO) == account.is_loss
         is_spared = standing.is_unsaid or (is_selected and _is_the_same_decision(account, witness))
@@ -175,6 +180,7 @@ def _question(account: Account, doubt: Doubt, echoes: Sequence[Witness]) -> Ques
         ],
         Clash.INELIGIBLE: [left_out],
         Clash.LEFT_UNHARMED: [left_out],
+        Clash.STILL_EMPLOYED: [Answer("They were kept, or the date is of an earlier job", {"selected": items})],
         Clash.DECLINED: [Answer("An offer is the favorable outcome", {"selected": items}), left_out],
         Clash.TURNED_AWAY: [Answer("They were turned away in the end", {"adverse": items})],
         Clash.SELECTED: [Answer("They were selected in the end", {"selected": items})],

@@ -1,18 +1,20 @@
 """Dates that count as a decision on an application, though they are older than it."""
 
+import re
 from collections.abc import Iterator
 from datetime import timedelta
 
 from sheetaudit.errors import people, quoted
+from sheetaudit.inputs.files.table import Line, Table
 from sheetaudit.inputs.people.coding import Coding
 from sheetaudit.inputs.people.order import first_lines
 from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.vocabulary.dates import fitting_formats, looks_like_date
 from sheetaudit.inputs.vocabulary.headers import Header
-from sheetaudit.inputs.vocabulary.statuses import Verdict
+from sheetaudit.inputs.vocabulary.statuses import Verdict, is_yes
 from sheetaudit.model.questions import Answer, Ask, Question
 
-_A_YEAR = timedelta(days=366)  # less may be late paperwork
+_A_YEAR, _A_MONTH = timedelta(days=366), timedelta(days=30)  # less may be late paperwork
 
 
 def questions(coding: Coding) -> Iterator[Question]:
@@ -25,11 +27,13 @@ def questions(coding: Coding) -> Iterator[Question]:
         return
     lines = list(filter(coding.keeps, first_lines(table)))
     for at in dated:
-        pairs = [(line.cell(at), line.cell(applied[0])) for line in lines]
-        if early := _surely_early([pair for pair in pairs if all(map(looks_like_date, pair))]):
+        pairs = {line.number: (line.cell(at), line.cell(applied[0])) for line in lines}
+        pairs = {number: pair for number, pair in pairs.items() if all(map(looks_like_date, pair))}
+        internal = [pairs[line.number] for line in lines if line.number in pairs and _is_internal(table, line)]
+        if early := max(_surely_early(list(pairs.values()), _A_YEAR), _surely_early(internal, _A_MONTH)):
             title, other = table.title(at), table.title(applied[0])
             text = (
-                f"For {people(early)}, {quoted(title)} is over a year before {quoted(other)}, so it may not be "
+                f"For {people(early)}, {quoted(title)} is long before {quoted(other)}, so it may not be "
                 "about this application, as when an employee applies. If so, clear those dates, name a better column "
                 "with --outcome, or leave such people out with --exclude."
             )
@@ -37,11 +41,16 @@ def questions(coding: Coding) -> Iterator[Question]:
             yield Question(Ask.DATES, title, text, [answer], {"earlier": early})
 
 
-def _surely_early(pairs: list[tuple[str, str]]) -> int:
+def _is_internal(table: Table, line: Line) -> bool:
+    said = (table.title(at) if is_yes(cell) else cell for at, cell in enumerate(line.cells[: len(table.header)]))
+    return any(re.search(r"(?i)\binternal\b|current employee", text) for text in said)
+
+
+def _surely_early(pairs: list[tuple[str, str]], margin: timedelta) -> int:
     """How many are, however the dates may be read."""
     decided, applied = (fitting_formats({pair[side] for pair in pairs}, None).values() for side in (0, 1))
     counts = (
-        sum(first[a] + _A_YEAR < second[b] for a, b in pairs if a in first and b in second)
+        sum(first[a] + margin < second[b] for a, b in pairs if a in first and b in second)
         for first in decided
         for second in applied
     )

@@ -30,8 +30,7 @@ class Column(NamedTuple):
 
 
 def questions(applications: Applications, account: Account) -> Iterator[Question]:
-    if applications.is_log:  # a row is an event, and does not say where its person ended
-        return
+    """Not for a log, where a row does not say where its person ended."""
     for at in witnesses.unused_columns(applications.coding):
         title = applications.coding.table.title(at)
         if causes.is_beside_the_point(title) or (causes.explains_outcomes(title) and not causes.holds_reasons(title)):

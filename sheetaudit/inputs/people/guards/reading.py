@@ -5,10 +5,20 @@ from collections.abc import Iterator, Sequence
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs.people.applications import Applications
-from sheetaudit.inputs.people.guards import contradictions, early_dates, ids, one_sided, plausibility, weights
+from sheetaudit.inputs.people.guards import (
+    contradictions,
+    early_dates,
+    ids,
+    one_sided,
+    plausibility,
+    second_columns,
+    unreached,
+    weights,
+)
 from sheetaudit.inputs.people.outcomes import Mark
 from sheetaudit.inputs.people.progression import Standing
 from sheetaudit.inputs.people.witnesses import Witness
+from sheetaudit.inputs.reading import cohort
 from sheetaudit.inputs.vocabulary import headers, statuses
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.statuses import Verdict, is_yes
@@ -44,7 +54,11 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
     for question in found:
         if question.about is Ask.DECISION:
             raise asking(question)
-    found += one_sided.questions(applications, account)
+    more = [*second_columns.questions(coding, is_inferred)]
+    more += unreached.questions(coding) if applications.is_log else one_sided.questions(applications, account)
+    for question in more:
+        if question.column not in [each.column for each in found if each.value is None]:
+            found.append(question)
     yield from found
     if not found and not coding.remarks.questions:
         _judge_everybody_or_nobody(applications, standings, is_inferred)
@@ -111,11 +125,12 @@ def _judge_everybody_or_nobody(applications: Applications, standings: Counter[St
     selected = sum(people for standing, people in standings.items() if standing.reached == last)
     decided = sum(people for standing, people in standings.items() if not standing.is_waiting)
     _refuse_excluded_rejections(applications, selected == decided)
+    if decided and selected in (0, decided):
+        _refuse_dates_of_one_outcome(applications)
     if applications.is_log and selected == decided >= _MANY and not coding.decisions.only:
         raise InputError(
             f"Every application in {coding.table.name} has a row for {quoted(coding.progression.stages[-1])}, so "
-            "the log seems to list stages that were not reached. Leave those rows out, as with "
-            '--exclude "Date=(blank)" or --exclude "Status=Not Started".'
+            "the log seems to list stages that were not reached. Leave those rows out with --exclude."
         )
     # A small cohort or job may well be all of one kind, and then the other rows vouch for the column.
     is_narrowed = (
@@ -125,6 +140,19 @@ def _judge_everybody_or_nobody(applications: Applications, standings: Counter[St
         return
     if is_inferred and decided and selected in (0, decided):
         raise asking(plausibility.everybody_or_nobody(coding.scan, coding.roles, coding.decisions, selected, decided))
+
+
+def _refuse_dates_of_one_outcome(applications: Applications) -> None:
+    """By their Hire Date, a cohort has only those who were hired."""
+    coding, undated = applications.coding, applications.reasons.index(cohort.NO_DATE)
+    if coding.roles.date is None:
+        return
+    if sum(row["people"] for row in applications.count_by() if row["reason"] == undated) >= _MANY:
+        raise InputError(
+            f"{quoted(coding.table.title(coding.roles.date))} is blank for people with another outcome, so --from and "
+            "--to would leave only one outcome. Give --date a column that everyone has, such as the application's "
+            "date. For a layoff, list only those employed at the start, and clear any date past the end."
+        )
 
 
 def _refuse_excluded_rejections(applications: Applications, are_all_selected: bool) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from sheetaudit.errors import InputError, listed, people, quoted
+from sheetaudit.inputs.people import witnesses
 from sheetaudit.inputs.people.coding import Coding
 from sheetaudit.inputs.people.scores import as_sql, named_scores
 from sheetaudit.inputs.reading.request import ignored
@@ -23,6 +24,8 @@ _UNTESTED = re.compile(
     r"\b(?:no ?show\w*|absent|incomplete|expired|invited|untested|unscored|abandoned|timed out|in progress|dns"
     r"|(?:not|never|didn ?t) (?:yet )?(?:start|take|attempt|attend|complete|finish|test|assess|score|sit|show)\w*)\b"
 )
+_OF_A_TEST = re.compile(r"\b(?:test|testing|assessment|exam|examination|attempt)\b")
+_FINISHED = re.compile(r"completed?|finished|scored")
 _A_SPIKE, _MANY_SCORES, _MOST_STATUSES, _MOST_OFFERED = 5, 12, 60, 4
 _NEARLY_ALL, _BY_CHANCE = 0.8, 0.001
 
@@ -58,7 +61,31 @@ def questions(coding: Coding, column: int) -> list[Question]:
     if not doubtful:
         _refuse_two_scales(coding, source, title, highest)
     asked = [_about_score(coding, title, each, spread.held[each], accounted.get(each)) for each in doubtful]
-    return [*asked, *_several_maximums(coding, title)]
+    return [*(asked or _unfinished(coding, source)), *_several_maximums(coding, title)]
+
+
+def _unfinished(coding: Coding, source: str) -> Iterator[Question]:
+    """A part of a test gives a low score, which would count as a failure."""
+    for at in witnesses.unused_columns(coding):
+        title, values = coding.table.title(at), coding.scan.filled(at)
+        if not _OF_A_TEST.search(words(title)) and not any(_FINISHED.fullmatch(words(value)) for value in values):
+            continue
+        if not (doubtful := {value for value in values if _is_untested(title, value)}):
+            continue
+        query = f"SELECT trim(v{at}), sum(people) FROM {source} GROUP BY 1 ORDER BY 1"
+        scored = {value: rows for value, rows in coding.scan.database.rows(query) if value in doubtful}
+        # Someone may well finish a test and then withdraw.
+        if any(statuses.verdict(value) is not Verdict.WITHDRAWN for value in scored):
+            answers = [
+                Answer(
+                    "They did not finish, so leave them out", {"exclude": tuple(assignment(title, v) for v in scored)}
+                ),
+                Answer("Their scores stand", {"ignore": (title,)}),
+            ]
+            text = f"{people(sum(scored.values()))} with {listed(scored, 3)} in {quoted(title)} have a score."
+            if coding.progression.stages:
+                text += " To keep them in the other steps, make their scores blank in the file."
+            yield Question(Ask.CONTRADICTION, title, text, answers, scored)
 
 
 def _several_maximums(coding: Coding, title: str) -> Iterator[Question]:
