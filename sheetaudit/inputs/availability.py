@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from decimal import Decimal
 from itertools import combinations, product
 from typing import NamedTuple
 
 from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.assemble import GridCounts, LabeledCounts, Tallies, study_of
+from sheetaudit.inputs.availability_shares import read_shares
 from sheetaudit.inputs.files.table import Line, Table
 from sheetaudit.inputs.reading.described import note_what_was_passed_over
 from sheetaudit.inputs.reading.exploring import Reading
@@ -256,7 +256,7 @@ def _ask_about_other_columns(table: Table, columns: _Columns, lines: Sequence[Li
 
 def _rows(table: Table, columns: _Columns, lines: Sequence[Line], remarks: Remarks) -> list[Row]:
     rows: dict[str, Row] = {}
-    for line, share in zip(lines, _shares(table, columns, lines, remarks), strict=True):
+    for line, share in zip(lines, read_shares(table, columns.group, columns.share, lines, remarks), strict=True):
         name = tidy(line.cell(columns.group))
         if not name or len(name) > limits.LABEL_LENGTH:
             raise table.error(line, columns.group, name, f'is not a name. Give the group\'s, or "{NOT_RECORDED}"')
@@ -272,59 +272,6 @@ def _count(table: Table, line: Line, column: int) -> int:
         return numbers.for_counts(table.sampled(column), table.european).count(line.cell(column))
     except ValueError as advice:
         raise table.error(line, column, line.cell(column), str(advice)) from None
-
-
-def _shares(table: Table, columns: _Columns, lines: Sequence[Line], remarks: Remarks) -> list[float]:
-    title, written = table.title(columns.share), [_written(table, columns, line) for line in lines]
-    signs = {"%" in line.cell(columns.share) for line, number in zip(lines, written, strict=True) if number}
-    scale = 100 if signs == {True} else None if True in signs else _scale(written, title)
-    if scale is None and _are_shown_as_percentages(table, columns.share, lines):
-        scale = 1
-    if scale is None:
-        raise InputError(
-            f"{table.name}: {quoted(title)} has {listed((line.cell(columns.share) for line in lines), 4)}, which could "
-            "be shares of 1 or percentages. Write each with a percent sign, as in 12.5%, and list every group."
-        )
-    remarks.note(Topic.READ_AS, f"{quoted(title)} holds {'percentages' if scale == 100 else 'shares of 1'}.")
-    return [float(round(number / scale, 12)) for number in written]
-
-
-def _written(table: Table, columns: _Columns, line: Line) -> Decimal:
-    text = tidy(line.cell(columns.share))
-    if is_not_recorded(text) and is_not_recorded(line.cell(columns.group)):
-        return Decimal(0)
-    number = numbers.Notation().parse(text.removesuffix("%"))
-    if number is None or not 0 <= number <= 100:
-        raise table.error(line, columns.share, text, "is not a share from 0% to 100%. Write it as in 12.5%")
-    return number
-
-
-def _scale(written: Sequence[Decimal], title: str) -> int | None:
-    """What stands for everybody, if only one reading has the groups make up most of the labor market."""
-    total, small = sum(written), sum(number for number in written if number <= 1)
-    if total == small:
-        says_percent = "%" in title or re.search(r"percent|pct", words(title))
-        is_short = excess(list(map(float, written))) < 0
-        return 1 if not total or (2 * total > 1 and not (says_percent and is_short)) else None
-    # In 79.1 and 0.209, the second may be a share of 1.
-    may_be_mixed = small and excess([float(number / 100) for number in written]) < 0 and total + 99 * small <= 103
-    return 100 if total > 50 and not may_be_mixed else None
-
-
-def _are_shown_as_percentages(table: Table, column: int, lines: Sequence[Line]) -> bool:
-    """A spreadsheet stores 12% as 0.12, and only the cell's format says so."""
-    from sheetaudit.inputs.files.spreadsheet import SheetTable
-    from sheetaudit.workbook.engine import Unloadable, calculated
-    from sheetaudit.workbook.references import Area
-
-    if not isinstance(table, SheetTable) or any("%" in line.cell(column) for line in lines):
-        return False
-    try:
-        engine = calculated(table.path)
-    except Unloadable:
-        return False
-    cells = (Area(table.sheet, *table.position(line, column)) for line in lines if line.cell(column).strip("0 "))
-    return all(engine.shown(cell).endswith("%") for cell in cells)
 
 
 def _check_totals(table: Table, columns: _Columns, rows: Sequence[Row], totals: Sequence[Line]) -> None:

@@ -66,6 +66,7 @@ def place(plan: Plan) -> None:
 def _about(plan: Plan) -> str:
     counts = plan.study.counts
     about = "Each group against the benchmark, which is the largest group or the one named. "
+    about += "Overall p allows for every pair of groups, not just those shown. "
     if not counts.has_jobs:
         return about + "Comparisons with the top group follow below the printed rows."
     about += (

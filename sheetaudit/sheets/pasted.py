@@ -6,6 +6,7 @@ from sheetaudit.model import pasted
 from sheetaudit.model.record import bookmark
 from sheetaudit.sheets import findings
 from sheetaudit.sheets.catalog import pasted as catalog
+from sheetaudit.sheets.catalog import pasted_checks
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.fields import Field, workings
 from sheetaudit.workbook.layout import Grid, Sheet
@@ -55,7 +56,7 @@ def place(plan: Plan) -> None:
     _place_pairs(plan)
     _place_words(plan, words)
     _place_rows(plan)
-    for label, formula in catalog.checks(plan.study.decisions.spare).items():
+    for label, formula in pasted_checks.checks(plan.study.decisions.spare).items():
         plan.check(label, formula)
 
 
