@@ -18,7 +18,8 @@ from sheetaudit.model.text import words
 PLUS = " + "  # between the columns of one stage in --stages
 Stages = Sequence[Sequence[int]]  # for each stage, the columns that add up to it
 _NOT_PEOPLE = (
-    r"\b(?:expected|needed|target|goal|planned|shortfall|extra|days|time|cost|per|rank|order|id|code|index|average"
+    r"\b(?:expected|needed|target|goal|planned|shortfall|extra|days|(?<!part )(?<!full )time|cost"
+    r"|per|rank|order|id|code|index|average"
     r"|avg|mean|median|z|p value|openings|vacancies|positions)\b"
 )
 
@@ -31,7 +32,9 @@ def ask_about_unused_counts(
     periods = set(map(period_in, titles_of(table, used)))
     for at in candidates(table, decisions).unfamiliar:
         title, counts = table.title(at), _added_up(table, [at])
-        if at in used or not any(counts) or not is_within(table, at, at) or _is_explained(title, counts, reached):
+        if at in used or not any(counts) or not is_within(table, at, at):
+            continue
+        if _is_explained(title, counts, reached, process.adverse):
             continue
         if all(periods) and period_in(title) and period_in(title) not in periods:
             continue
@@ -60,7 +63,11 @@ def _ways_to_count(table: Table, process: Process, stages: Stages, column: int) 
         if _fits(counts, before, after)
     ]
     added = list(_added_to_a_stage(table, process, stages, column, may_join_base)) if len(stages) == 2 else []
-    return added + waiting if is_second_base or "offer" in words(title) else waiting + added
+    return (
+        added + waiting
+        if is_second_base or "offer" in words(title) or headers.mentions_loss(title)
+        else waiting + added
+    )
 
 
 def _added_up(table: Table, columns: Sequence[int]) -> list[float]:
@@ -71,14 +78,14 @@ def _fits(counts: Sequence[float], before: Sequence[float], after: Sequence[floa
     return all(count <= a - b for count, a, b in zip(counts, before, after, strict=True) if a)
 
 
-def _is_explained(title: str, counts: list[float], reached: Sequence[list[float]]) -> bool:
+def _is_explained(title: str, counts: list[float], reached: Sequence[list[float]], is_adverse: bool) -> bool:
     """It counts no people, or rejections, or repeats a stage or the drop from one stage to another."""
     hint = statuses.hint(title)
     if re.search(_NOT_PEOPLE, words(title)) and hint is Hint.NONE:
         return True
     if hint in (Hint.PENDING, Hint.INELIGIBLE, Hint.LEFT):
         return False
-    if headers.mentions_loss(title) and "offer" not in words(title):
+    if headers.mentions_loss(title) and "offer" not in words(title) and not is_adverse:
         return True
     drops = [[a - b for a, b in zip(*pair, strict=True)] for pair in combinations(reached, 2)]
     return counts in reached or counts in drops
@@ -91,6 +98,8 @@ def _added_to_a_stage(
     title = table.title(column)
     if may_join_base:
         yield Answer(f"They are more people, besides those under {base}", {"stages": (base + PLUS + title, last)})
+    elif process.adverse and headers.mentions_loss(title):
+        yield Answer(f"They had that outcome too, and are not under {last}", {"stages": (base, last + PLUS + title)})
     elif not process.adverse:
         meaning = f"They were chosen too, as with an offer, and are not under {last}"
         yield Answer(meaning, {"stages": (base, last + PLUS + title)})

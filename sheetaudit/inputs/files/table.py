@@ -183,7 +183,15 @@ def find_header(lines: Sequence[Line], decisions: Decisions) -> tuple[int, int]:
             continue
         if (score := likeness(line)) > best[0] and not (best[0] and _holds_values(line, lines)):
             best = (score, at)
-    return best
+    below = lines[best[1] + 1 : best[1] + 2]
+    return (best[0], best[1] + 1) if below and _names_groups_under(lines[best[1]], below[0]) else best
+
+
+def _names_groups_under(upper: Line, lower: Line) -> bool:
+    """As Male and Female do under each of Applicants and Hires, merged across."""
+    groups = [cell for cell in lower.filled if kinds_named(cell)]
+    is_merged = len(upper.filled) < len(lower.filled) and not any(map(looks_numeric, lower.filled))
+    return is_merged and len(groups) >= 2 * len(set(groups)) > 2
 
 
 def _holds_values(line: Line, others: Sequence[Line]) -> bool:
@@ -211,7 +219,7 @@ def header_at(lines: Sequence[Line], at: int) -> list[str]:
         return list(header.cells)
     above = [lines[at - 1].cell(column).strip() for column in range(len(header.cells))]
     titles = [
-        upper if familiarity(upper) and not cell.strip() else cell
+        upper if (familiarity(upper) or is_kind(upper, Header.STRATUM, Header.PERIOD)) and not cell.strip() else cell
         for upper, cell in zip(above, header.cells, strict=True)
     ]
     spanning = filled_forward(above)

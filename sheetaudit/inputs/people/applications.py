@@ -11,6 +11,7 @@ from sheetaudit.inputs.people import witnesses
 from sheetaudit.inputs.people.coding import Coding
 from sheetaudit.inputs.people.outcomes import Mark
 from sheetaudit.inputs.people.progression import MARKS_A_STAGE, Standing
+from sheetaudit.inputs.people.roles import OPEN
 from sheetaudit.inputs.reading import cohort
 from sheetaudit.inputs.reading.selectors import BLANK, splits
 from sheetaudit.inputs.vocabulary import headers
@@ -40,6 +41,8 @@ class Applications:
             cohort.OUTSIDE_COHORT,
         ]
         self.is_log = "is_first" in self.columns
+        if OPEN in decisions.withdrawn and not self.is_log:
+            raise InputError(f'--withdrawn "{OPEN}" is for an event log, with --event and --id.')
         self._has_cohort = bool(decisions.from_ or decisions.to)
         self._first, self._last = (decisions.from_ or date.min).toordinal(), (decisions.to or date.max).toordinal()
         self.key = ["id", *(f"stratum{at}" for at in roles.by)]
@@ -189,8 +192,11 @@ class Applications:
         resumed = f"max(CASE WHEN belongs AND resumes AND NOT withdrew THEN {moment} END)"
         is_undated = "bool_or(withdrew AND day IS NULL)" if "day" in self.columns else "false"
         merged = {"period": f"min(abs({self._period('is_first')}))"}
+        merged["is_closed"] = "bool_or(belongs AND NOT is_stage)"
         if "withdrew" in self.coding.columns:
             merged["withdrew"] = f"coalesce({left} >= coalesce({resumed}, 0) OR {is_undated}, false)"
+        if OPEN in self.coding.decisions.withdrawn:
+            merged["withdrew"] = f"({merged.get('withdrew', 'false')} OR NOT {merged['is_closed']})"
         if self._has_cohort:
             merged["strays"] = f"bool_or(day < {self._first} OR (is_first AND day > {self._last}))"
         return merged

@@ -209,8 +209,9 @@ class Coding:
         self.columns["truth"] = coded(f"v{column}", {value: int(value in good) for value in known})
         shown = sorted({value.strip() for value in good})
         self.remarks.note(
-            Topic.OUTCOME,
-            f"Qualified, under {title}: {listed(shown) or 'no value'}. A blank is not known, and in no error rate.",
+            Topic.ALSO,
+            f"For the error rates, {listed(shown) or 'no value'} under {quoted(title)} means qualified. People with a "
+            "blank there are left out of those rates.",
         )
 
     def _score_merges(self) -> list[str]:

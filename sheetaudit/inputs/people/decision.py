@@ -167,7 +167,8 @@ def _ask_about_later_stages(
 
 
 def _could_decide(title: str) -> bool:
-    return not headers.is_kind(title, *_NOT_DECISIONS) and not headers.attribute_kind(title)
+    is_of_leaving = hint(title) in (Hint.LEFT, Hint.DECLINED_OFFER)
+    return not (is_of_leaving or headers.is_kind(title, *_NOT_DECISIONS) or headers.attribute_kind(title))
 
 
 def _could_mark_a_stage(profile: Profile, column: int) -> bool:

@@ -3,6 +3,7 @@
 from sheetaudit.errors import listed, plural, quoted
 from sheetaudit.inputs.assemble import Tallies
 from sheetaudit.inputs.people.coding import Coding
+from sheetaudit.inputs.people.roles import OPEN
 from sheetaudit.inputs.people.stage_column import could_be_furthest
 from sheetaudit.inputs.reading.described import note_what_was_passed_over
 from sheetaudit.inputs.reading.request import ignored
@@ -51,8 +52,12 @@ def _note_overruling(coding: Coding) -> None:
 
 
 def _note_idle_outcomes(coding: Coding, stage: int) -> None:
+    if OPEN in coding.decisions.withdrawn:
+        coding.remarks.note(
+            Topic.BASE, "Still waiting, and out of that step's base: applications that no event closes."
+        )
     for option in ("selected", "adverse"):
-        if any(not column_and_value(coding.table, item) for item in getattr(coding.decisions, option)):
+        if any(item != OPEN and not column_and_value(coding.table, item) for item in getattr(coding.decisions, option)):
             coding.remarks.note(
                 Topic.OUTCOME,
                 f"{quoted(coding.table.title(stage))} says how far each person got, so --{option} has no effect "

@@ -8,7 +8,11 @@ from sheetaudit.inputs.reading import cohort, periods
 from sheetaudit.inputs.reading.options import named_column, strata_columns
 from sheetaudit.inputs.reading.selectors import Selector, column_and_value, row_filters, selectors, value_key
 from sheetaudit.inputs.vocabulary import headers
+from sheetaudit.inputs.vocabulary.statuses import Hint, hint
 from sheetaudit.model.decisions import Decisions
+
+_LEAVING = (Hint.LEFT, Hint.DECLINED_OFFER)
+OPEN = "(open)"  # as the value of --withdrawn or --adverse: applications in a log that no event closes
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ def roles_of(table: Table, decisions: Decisions) -> Roles:
             table, option, [item for item in getattr(decisions, option) if column_and_value(table, item)]
         )
     ]
-    withdrawn = selectors(table, "withdrawn", decisions.withdrawn)
+    withdrawn = selectors(table, "withdrawn", [item for item in decisions.withdrawn if item != OPEN])
     if decisions.event and not decisions.id and (withdrawn or overruling):
         raise InputError("Counts of those who reached each stage do not say who left where. Drop --withdrawn.")
     return Roles(
@@ -77,7 +81,7 @@ def _decided(table: Table, decisions: Decisions) -> tuple[str, list[int]]:
     # Every row is in the first stage, whether or not a column says so.
     if not rest or headers.stage_rank(first) != headers.APPLIED:
         first, rest = "Applied", list(decisions.stages)
-    if unfavorable := list(filter(headers.mentions_loss, rest)):
+    if unfavorable := [name for name in rest if headers.mentions_loss(name) or hint(name) in _LEAVING]:
         raise InputError(f"{quoted(unfavorable[0])} is not a stage reached. Name it with --outcome instead.")
     return first, [table.column(name, "--stages") for name in rest]
 

@@ -1,5 +1,6 @@
 """Columns beside the decision that say something of each person's status."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.vocabulary import headers, statuses
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.statuses import MARKS, Hint, Verdict
+from sheetaudit.model.text import words
 
 _FEW_UNCLEAR = 5
 
@@ -185,6 +187,8 @@ def _hints_of_marks(title: str, is_funnel: bool) -> tuple[Hint, Hint, Hint]:
         return Hint.INELIGIBLE, Hint.NONE, Hint.NONE
     if headers.is_kind(title, Header.ELIGIBLE):
         return Hint.NONE, Hint.INELIGIBLE, Hint.NONE
+    if re.search(r"\b(?:rescind|revok|retract)", words(title)) and not headers.mentions_layoff(title):
+        return Hint.REJECTED, Hint.NONE, Hint.NONE
     if headers.is_rejection(title):
         otherwise = Hint.UNCLEAR if headers.is_final_rejection(title) else Hint.NONE
         return Hint.REJECTED, otherwise, otherwise

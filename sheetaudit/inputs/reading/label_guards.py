@@ -70,7 +70,7 @@ def _outside_bands(column: Column, label: str) -> Question | None:
     if column.bands is None or label in column.bands:
         return None
     answers = [column.unknown(label), *(column.merged(label, band) for band in column.bands)]
-    return column.ask(label, "is not a number, so it fits no band", *answers)
+    return column.ask(label, "is not a number that fits a band", *answers)
 
 
 def _unclear(column: Column, label: str) -> Question | None:

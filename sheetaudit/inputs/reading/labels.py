@@ -11,7 +11,7 @@ from sheetaudit.errors import InputError, listed, people, plural, quoted
 from sheetaudit.inputs.reading import label_guards, privacy
 from sheetaudit.inputs.reading.request import WITHHELD, Remarks, Request
 from sheetaudit.inputs.reading.selectors import BLANK, holds_sexes, splits, value_key
-from sheetaudit.inputs.vocabulary import numbers
+from sheetaudit.inputs.vocabulary import headers, numbers
 from sheetaudit.inputs.vocabulary.groups import is_not_recorded, sex_of, without_suffixes
 from sheetaudit.model import limits
 from sheetaudit.model.counts import NOT_RECORDED
@@ -19,6 +19,7 @@ from sheetaudit.model.study import Topic
 from sheetaudit.model.text import fold, tidy
 
 RARE = "Other (rare answers)"
+_NO_AGE = 99  # like 0, it fills the place of one that is not known
 
 
 def spellings(seen: Mapping[str, int]) -> dict[str, str]:
@@ -146,7 +147,8 @@ class Labels:
         notation, names = numbers.for_measurements(self._seen[column], european=False), {}
         for value in self._seen[column]:
             number = notation.parse(value)
-            if number is None or value_key(value) in self._renames[column]:
+            is_filler = number is not None and headers.attribute_kind(column) == "age" and not 1 < number < _NO_AGE
+            if number is None or is_filler or value_key(value) in self._renames[column]:
                 names[value] = tidy(value)
             else:
                 names[value] = self.orders[column][bisect_right(self._edges[column], number)]

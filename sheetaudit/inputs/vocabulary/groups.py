@@ -8,7 +8,7 @@ from sheetaudit.inputs.vocabulary.statuses import Verdict, verdict
 from sheetaudit.model.text import fold, tidy, words
 
 HISPANIC = "Hispanic or Latino"
-_MOST_CATEGORIES, _OLDEST = 100, 200
+_MOST_CATEGORIES, _OLDEST, _LONGEST_CODE = 100, 200, 6
 
 NOT_RECORDED_PATTERN = (
     r"|unknown(?: .*)?|unk|n a|null|nan|(?:left )?blank|empty|missing|no (?:answer|response|data|value|match)"
@@ -132,11 +132,38 @@ def says_hispanic(value: str) -> bool | None:
 
 
 def synonyms(labels: Collection[str]) -> dict[str, str]:
-    """Labels that are usual names for the same group as another, with that other."""
+    """Labels that are usual names for the same group as another, or short for it, with that other."""
     families: dict[str, list[tuple[int, str]]] = {}
     for label in labels:
-        if not re.search(r"[\d+*<>=]", label) or words(label) in _PLACES:
-            family, place = _PLACES.get(words(label), (words(label), 0))
-            families.setdefault(family, []).append((place, label))
+        if found := _family(label):
+            families.setdefault(found[0], []).append((found[1], label))
     named = (family for name, family in sorted(families.items()) if len(name) > 1)
-    return {label: min(family)[1] for family in named for _, label in sorted(family)[1:]}
+    usual = {label: min(family)[1] for family in named for _, label in sorted(family)[1:]}
+    races = sorted(label for label in labels if kinds_named(label) == {"race"})
+    short = {label: race for label in labels for race in reversed(races) if _is_short_for(label, race)}
+    return short | usual
+
+
+def _family(label: str) -> tuple[str, int] | None:
+    """What a label has in common with its other names, and its place among them."""
+    if words(label) in _PLACES:
+        return _PLACES[words(label)]
+    if verdict(label) in (Verdict.YES, Verdict.NO):
+        return str(verdict(label)), -len(label)
+    if ages := _ages(label):
+        return str(ages), -len(label)
+    uncoded = re.sub(r"^\w{1,2} ?[-.:)=] | ?[-(] ?\w{1,2}\)?$", "", tidy(label))  # as in "2 - Black"
+    if kinds_named(uncoded) and uncoded != tidy(label):
+        family, place = _PLACES.get(words(uncoded), (words(uncoded), 0))
+        return family, place + len(_PLACES)
+    return None if re.search(r"[\d+*<>=]", label) else (words(label), 0)
+
+
+def _is_short_for(label: str, race: str) -> bool:
+    """As W is for White, HISPA for Hispanic, and AA for African American."""
+    code, parts = words(label), [word for word in words(race).split() if word not in ("or", "and", "other")]
+    if kinds_named(label) or not label.replace(".", "").isalpha() or len(code) > _LONGEST_CODE:
+        return False
+    initials = "".join(word[0] for word in parts)
+    is_a_start = any(word.startswith(code) for word in (parts if len(code) > 2 else parts[:1]))
+    return is_a_start or (len(code) > 1 and code in initials)

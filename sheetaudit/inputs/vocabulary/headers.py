@@ -150,6 +150,7 @@ class Header(Enum):
     )
     DATE = _anywhere(r"date|applied on|applied at|entered on|created|timestamp")
     APPLIED_ON = r".*\b(?:appl\w+|submi\w+)\b.*\b(?:date|on|at)|(?:date|day)\b.*\b(?:appl\w+|submi\w+)|applied"
+    WHICH_TEST = rf"(?:{_TEST}|subject|section|module|tool|model)(?: name| type| title)?"
     FULL_MARKS = (
         r"(?:max|maximum)(?: possible)?(?: score| points| marks?)?|out of|(?:score|points|marks) (?:possible|out of)"
     )

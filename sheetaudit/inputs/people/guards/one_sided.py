@@ -107,6 +107,8 @@ def _is_unexplained(column: Column, value: str) -> bool:
     verdict = statuses.verdict(value)
     if verdict is Verdict.BLANK:
         return set(map(statuses.verdict, column.rows)) == {Verdict.YES, Verdict.BLANK}
+    if verdict is Verdict.NO and causes.may_be_own_choice(column.title):  # as with Voluntary
+        return False
     return verdict in MARKS or not (looks_numeric(value) or causes.is_employers_doing(value))
 
 

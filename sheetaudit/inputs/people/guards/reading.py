@@ -10,6 +10,7 @@ from sheetaudit.inputs.people.guards import (
     early_dates,
     ids,
     one_sided,
+    open_ends,
     plausibility,
     second_columns,
     unreached,
@@ -55,7 +56,10 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
         if question.about is Ask.DECISION:
             raise asking(question)
     more = [*second_columns.questions(coding, is_inferred)]
-    more += unreached.questions(coding) if applications.is_log else one_sided.questions(applications, account)
+    if applications.is_log:
+        more += [*unreached.questions(coding), *open_ends.questions(applications)]
+    else:
+        more += one_sided.questions(applications, account)
     for question in more:
         if question.column not in [each.column for each in found if each.value is None]:
             found.append(question)

@@ -61,7 +61,12 @@ def questions(coding: Coding, column: int) -> list[Question]:
     if not doubtful:
         _refuse_two_scales(coding, source, title, highest)
     asked = [_about_score(coding, title, each, spread.held[each], accounted.get(each)) for each in doubtful]
-    return [*(asked or _unfinished(coding, source)), *_several_maximums(coding, title)]
+    return [*(asked or _unfinished(coding, source)), *_several_scales(coding, title), *_retests(coding, title)]
+
+
+def _holds_statuses(coding: Coding, column: int) -> bool:
+    said = [value for value in coding.scan.filled(column) if not value.isdigit()]
+    return any(statuses.verdict(value) or _UNTESTED.search(words(value)) for value in said)
 
 
 def _unfinished(coding: Coding, source: str) -> Iterator[Question]:
@@ -88,14 +93,26 @@ def _unfinished(coding: Coding, source: str) -> Iterator[Question]:
             yield Question(Ask.CONTRADICTION, title, text, answers, scored)
 
 
-def _several_maximums(coding: Coding, title: str) -> Iterator[Question]:
+def _retests(coding: Coding, title: str) -> Iterator[Question]:
+    skipped = {coding.roles.score, *ignored(coding.table, coding.decisions)}
+    for at in coding.table.where(lambda other: re.search(r"\bre ?(?:test|take|sit)\b.*score", words(other))):
+        if at not in skipped:
+            other = coding.table.title(at)
+            text = (
+                f"{quoted(other)} is not used. If it replaces {quoted(title)}, put the scores that count in one column."
+            )
+            yield Question(Ask.CONTRADICTION, other, text, [Answer(f"Audit {title} alone", {"ignore": (other,)})])
+
+
+def _several_scales(coding: Coding, title: str) -> Iterator[Question]:
     table, skipped = coding.table, ignored(coding.table, coding.decisions)
-    for at in table.of_kind(Header.FULL_MARKS):
-        if at in skipped or at not in coding.scan.plan.texts:
+    skipped = {*skipped, *coding.roles.taken}
+    for at in table.of_kind(Header.FULL_MARKS) + table.of_kind(Header.WHICH_TEST):
+        if at in skipped or at not in coding.scan.plan.texts or _holds_statuses(coding, at):
             continue
         if len(held := {value.strip(): rows for value, rows in coding.people(at).items() if value.strip()}) > 1:
             other = table.title(at)
-            answers = [Answer(f"Audit those out of {value}", {"only": (assignment(other, value),)}) for value in held]
+            answers = [Answer(f"Audit {value} alone", {"only": (assignment(other, value),)}) for value in held]
             answers[_MOST_OFFERED:] = [Answer("The scores are already on one scale", {"ignore": (other,)})]
             text = f"{quoted(other)} differs, so the scores in {quoted(title)} may not be on one scale."
             yield Question(Ask.SCALE, other, text, answers, held)

@@ -1,4 +1,4 @@
-"""Files that count the same people twice, or whose labels say more than their numbers do."""
+"""Ordinary files that a plain reading would get wrong: each gives the right counts, a question or a refusal."""
 
 import pytest
 from helpers import counts, questions
@@ -244,3 +244,62 @@ def test_headcounts_are_not_summed_over_waves(source, header):
 def test_a_cohort_by_the_outcomes_own_date_is_refused(refusal):
     text = table("Sex,Termination Date", "Male,2025-03-01|5", "Male,|20")
     assert "only one outcome" in refusal(text, outcome="Termination Date", date="Termination Date", to="2025-12-31")
+
+
+@pytest.mark.parametrize(
+    ("header", "kept", "other", "same"),
+    [
+        ("Veteran", "No", "Yes", "Y"),
+        ("Race", "Black", "White", "W"),
+        ("Race", "White", "Hispanic", "HISPA"),
+        ("Race", "White", "Black or African American", "AA"),
+        ("Race", "White", "Black", "2 - Black"),
+        ("Age", "Under 40", "40 and over", "40+"),
+    ],
+)
+def test_two_spellings_of_one_group_are_asked_about(source, header, kept, other, same):
+    rows = (f"{label},{hired}|10" for label in (kept, other, same) for hired in (0, 1))
+    assert counts(first_answers(source(table(f"{header},Hired", *rows)))) == {kept: (20, 10), other: (40, 20)}
+
+
+def test_an_age_of_0_is_not_under_40(source):
+    rows = (f"{age},{hired}|5" for age in (0, 30, 50) for hired in (0, 1))
+    assert counts(first_answers(source(table("Age,Hired", *rows)), bands="Age=40"))["Under 40"] == (10, 5)
+
+
+def test_a_second_round_of_layoffs_is_not_dropped(source):
+    path = source(table("Sex,Headcount,Laid Off,Laid Off Round 2", "Female,200,20,25", "Male,300,30,6"))
+    assert counts(first_answers(path)) == {"Female": (200, 155), "Male": (300, 264)}
+
+
+def test_applications_that_no_event_closes_are_asked_about(source):
+    paths = [("Applied", "Rejected")] * 20 + [("Applied", "Hired")] * 10 + [("Applied",)] * 6
+    rows = (f"A{n},Male,{stage}" for n, stages in enumerate(paths) for stage in stages)
+    path, log = source(table("Application ID,Sex,Stage", *rows)), {"event": "Stage", "id": "Application ID"}
+    (question,) = questions(path, **log)
+    waiting, refused = (counts(sheetaudit.audit(path, **answer.added_to(log))) for answer in question.answers)
+    assert (waiting, refused) == ({"Male": (30, 10)}, {"Male": (36, 10)})
+
+
+def test_a_rescinded_offer_is_no_hire(source):
+    rows = "Male,2026-01-05,|5", "Male,2026-01-05,2026-01-09|2", "Male,,|13"
+    assert counts(first_answers(source(table("Sex,Hire Date,Offer Rescinded Date", *rows)))) == {"Male": (20, 5)}
+
+
+def test_declining_is_no_stage(source, refusal):
+    text = table("Sex,Offered,Offer Declined,Hired", "Male,N,N,N|60", "Male,Y,Y,N|20", "Male,Y,N,Y|40")
+    assert "not a stage reached" in refusal(text, stages="Offered,Offer Declined")
+    assert counts(first_answers(source(text)), stage="Hired") == {"Male": (40, 40)}
+
+
+def test_scores_of_different_tests_are_not_pooled_unasked(source):
+    rows = [f"Male,{test},{score}" for test in ("Math", "Reading") for score in range(20, 45)]
+    found = first_answers(source(table("Sex,Test,Score", *rows)), score="Score")
+    assert counts(found) == {"Male": (25, 12)}
+    retested = source(table("Sex,Score,Retest Score", *(f"Male,{score},70" for score in range(20, 45))))
+    assert questions(retested, score="Score")[0].column == "Retest Score"
+
+
+def test_groups_under_merged_counts_are_a_header(audit):
+    rows = ",Total,Male,Female,Total,Male,Female", "Clerks,220,120,100,40,26,14", "Drivers,280,180,100,56,40,16"
+    assert counts(audit(table("Job Group,Applicants,,,Hires,,", *rows))) == {"Male": (300, 66), "Female": (200, 30)}
