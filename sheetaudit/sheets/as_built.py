@@ -17,7 +17,7 @@ _LANDMARKS = ("problems", "first_problem", "overall_check", "edits")
 
 def place(plan: Plan, sheet: Sheet) -> None:
     about = "The counts as they were when this workbook was built. The first sheet says if any were edited."
-    if plan.study.paste_words:
+    if plan.study.blank:
         about = "This workbook was built empty."
     plan.title(sheet, "As built", about)
     sheet.printed_rows, sheet.printed_columns = sheet.row, 4

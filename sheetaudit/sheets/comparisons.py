@@ -66,13 +66,12 @@ def place(plan: Plan) -> None:
 def _about(plan: Plan) -> str:
     counts = plan.study.counts
     about = "Each group against the benchmark, which is the largest group or the one named. "
-    about += "Overall p allows for every pair of groups, not just those shown. "
+    about += "The side that fared worse comes first. Overall p allows for every pair of groups, not just those shown. "
     if not counts.has_jobs:
         return about + "Comparisons with the top group follow below the printed rows."
     about += (
         "Ratios and tests are like with like, so they can differ from the totals beside them. Single jobs "
-        "follow, at most the largest "
-        f"{JOBS_TESTED}."
+        f"follow, at most the largest {JOBS_TESTED}; where they are many, they are not printed."
     )
     if len(plan.study.compared_attributes) < len(counts.attributes):
         about += " An intersection whose counts are not split by job is not compared."

@@ -16,7 +16,9 @@ _MOST_ROWS_CHECKED_IN_STEPS = 300  # past that, a column for each check would do
 
 def place(plan: Plan, sheet: Sheet) -> None:
     study = plan.study
-    about = f'Type over the yellow cells and every sheet follows. People with no category go under "{NOT_RECORDED}".'
+    about = "Type over the yellow cells and every sheet follows."
+    if any(block.kind == GROUPS or NOT_RECORDED in block.labels(block.keys[-1]) for block in study.counts.blocks):
+        about += f' People with no category go under "{NOT_RECORDED}".'
     if plan.open_stages:
         about += (
             " Rename the stages, and clear the names of any at the end that you do not need. Leave empty the rows "

@@ -59,7 +59,8 @@ def _decided(plan: Plan) -> list[tuple[Topic, str]]:
     study, process = plan.study, plan.process
     notes: list[tuple[Topic, str]] = list(study.source.notes)
     if process.funnel:
-        notes.append((Topic.BASE, "At each step, those who reached the stage before, less any who withdrew there."))
+        less = ", less any who withdrew there" if process.withdrawals else ""
+        notes.append((Topic.BASE, f"At each step, those who reached the stage before{less}."))
         notes.append((Topic.STAGES, "As typed." if study.blank else ", then ".join(process.stages) + "."))
     typed = "as listed on the Groups sheet" if study.paste_words else "as typed"
     for name in study.counts.names:
@@ -106,7 +107,7 @@ def _place_settings(plan: Plan, sheet: Sheet) -> None:
         sheet.row += 1
         if item.name in book.names.cells:
             sheet.place((row, 1), Field("", "", f"{{{item.name}}}", f"{item.style} row", result=item.name))
-            meaning += " It stands on Four-fifths." if plan.study.paste_words else " It stands on the first sheet."
+            meaning += " It is set on Four-fifths." if plan.study.paste_words else " It is set on the first sheet."
         else:
             value = float(getattr(plan.study.decisions, item.name))
             sheet.place((row, 1), item.but(style=f"{item.style} {'row' if book.bare else 'input'}"), book.names, value)

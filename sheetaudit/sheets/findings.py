@@ -62,7 +62,8 @@ def place_verdict(
 ) -> None:
     """Other sheets copy the first one's. A study with no applicants brings its own words."""
     words = words or verdict.in_words(plan.study)
-    item = Field("verdict", "", style="verdict", wording=words, length=290 + 2 * plan.book.label_length)
+    length = 290 + 2 * plan.book.label_length + (70 if plan.process.judged else 0)
+    item = Field("verdict", "", style="verdict", wording=words, length=length)
     cell = sheet.line(item if is_first else item.but(name="", formula="{verdict}"), scope=scope)
     plan.book.names.cells |= {"verdict": cell} if is_first else {}
     sheet.highlight(cell, f'LEFT({cell.absolute},{len(verdict.ALARM)})="{verdict.ALARM}"', "alarm", plan.book.names)
@@ -98,7 +99,7 @@ def place_list(plan: Plan, sheet: Sheet, places: range) -> None:
         tone = Field(
             "tone", "", f"INDEX({{told.tone:all}},{position})", "strong", guard=f"{{findings}}>{place}", width=0
         )
-        length = 280 + plan.book.label_length + (70 if plan.study.counts.has_jobs else 0)
+        length = 280 + plan.book.label_length + (90 if plan.study.counts.has_jobs else 0)
         row.add(
             [
                 tone,

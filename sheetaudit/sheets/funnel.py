@@ -18,6 +18,8 @@ _FUNNEL = ("funnel", "", "")
 def place(plan: Plan) -> None:
     process = plan.process
     assumed = " ".join(catalog.ASSUMPTIONS[: 1 if process.withdrawals else 2])
+    if not process.offer_is_last and not plan.open_stages:
+        assumed += " After the offer, those turned away may have declined it."
     if plan.study.counts.separate:
         assumed += " These totals are those of the first table."
     sheet = plan.add_sheet("Funnel", "Funnel", assumed, "How many reached each stage, and how the steps multiply.")

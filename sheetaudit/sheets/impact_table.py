@@ -66,7 +66,7 @@ def fill(
     """`counts` are the first three columns, and `values` what is typed in them."""
     sheet, has_reference = grid.on, attribute in plan.study.references
     reading = catalog.reading(
-        "Reference group" if has_reference else "Top group", _untested(plan), is_beside_counts=bool(values)
+        "Reference group" if has_reference else "Top group", _untested(plan, step), is_beside_counts=bool(values)
     )
     printed = [*counts, *(worded(plan, item, step) for item in catalog.RATIOS), reading, *catalog.TESTS]
     if plan.process.adverse and step in plan.process.stage_steps:
@@ -137,9 +137,10 @@ def _is_compared(plan: Plan, step: Step) -> Field:
     return item.but(formula=yes_if(whole.get(step.key) or f"{{offer_step}}>={plan.process.echo_code(step)}"))
 
 
-def _untested(plan: Plan) -> str:
+def _untested(plan: Plan, step: Step) -> str:
     """Why a table's own test is not the evidence."""
-    return "all jobs together: see Comparisons" if plan.study.counts.has_jobs else "includes choices after the offer"
+    is_elsewhere = plan.study.counts.has_jobs and plan.process.is_compared(step)
+    return "all jobs together: see Comparisons" if is_elsewhere else "includes choices after the offer"
 
 
 def highlight_flags(grid: Grid, column: str) -> None:

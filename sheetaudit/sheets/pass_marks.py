@@ -26,6 +26,7 @@ _MEANS = (
     "A d above 0 means that the group scores lower than the benchmark, which here is {better}. Each p value is for one "
     'pair alone. "Left out" means that the sums do not cover the group: see Decisions.'
 )
+_HIGHEST_DRAWN = 1.6
 _MOST_SERIES = 254
 _PRINTED = 7
 
@@ -228,13 +229,13 @@ class _OneAttribute:
             if scored[group]
         ]
         return Chart(
-            "Ratio to the benchmark, by pass mark",
+            f"Ratio to the benchmark, by pass mark (drawn up to {_HIGHEST_DRAWN})",
             "A line for each group's pass rate over the benchmark's, from the easiest mark to the hardest.",
             cells("mark"),
             [*series[:_MOST_SERIES], Series(cells("line").cell(-1), cells("line"), "line")],
             "0.00",
             lines=True,
-            highest=1.6,
+            highest=_HIGHEST_DRAWN,
         )
 
     def place_lowest(self) -> Grid:

@@ -25,7 +25,7 @@ _PASTING = (
 )
 _OUTCOMES = (
     "Beside each value, pick what it means. Favorable is what a person would want: hired, promoted, or kept in a "
-    "layoff. Rows with no decision are left out; the usual words for withdrawn and pending are taken so unless you "
+    "layoff. Rows with no decision are left out; the usual words for withdrawn and pending count as that unless you "
     "pick otherwise."
 )
 _GROUPS = (

@@ -57,7 +57,7 @@ def page_breaks(sheet: Sheet, heights: dict[int, float]) -> list[int]:
         if used + needed > room and used > room / 5:
             breaks.append(start)
             used = 0
-        used = (used + needed) % room
+        used = min(used + needed, room)  # where a section runs over a page, programs differ on where it ends
     return breaks
 
 

@@ -255,7 +255,7 @@ UNCOUNTED = Finding(
     "0",
     [
         counted("unrecorded", "person has", "people have"),
-        " no category, beside the {total_selected:whole} compared. If one group more often gives none, its share "
+        " no category, besides the {total_selected:whole} compared. If one group more often gives none, its share "
         "here is too low.",
     ],
 )

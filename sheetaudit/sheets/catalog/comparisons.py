@@ -35,7 +35,7 @@ SHOWN = (
     Field("stratum", "Job", width=16),
     Field("attribute", "Attribute", style="small", width=18),
     Field("stage", "Step", style="small", result="step_name", width=14),
-    _shown("group", "Group that fared worse", "text", width=30),
+    _shown("group", "Group", "text", width=30),
     _shown("applicants", "People", "count", width=8),
     _shown("selected", "Went on", "count", width=8),
     _shown("other", "Compared with", "text indented", width=30),
@@ -46,8 +46,15 @@ SHOWN = (
     ),
     _shown("ratio_low", "Low end", "decimal", "The ratio's interval (95% when alpha is 5%) starts here.", 6),
     _shown("ratio_high", "High end", "decimal", width=6),
-    _shown("shortfall", "Shortfall", "amount", "How many more would have gone on at equal rates, job by job."),
-    _shown("p_value", "p value", "p", "Across jobs, Mantel-Haenszel's; with few expected, a more cautious one."),
+    _shown(
+        "shortfall", "Shortfall", "amount", "How many more would have gone on if both groups had their combined rate."
+    ),
+    _shown(
+        "p_value",
+        "p value",
+        "p",
+        "The z test, or Fisher's where few are expected. With jobs, the Mantel-Haenszel test, or a more cautious one.",
+    ),
     _shown("p_overall", "Overall p", "p", "The p value times the pairs of groups in all the tables tested."),
     _shown("evidence", "Evidence", "word", "Strong if the overall p is below alpha, some if only p is, else none."),
 )
@@ -72,11 +79,16 @@ TO_THE_RIGHT = (
     _working("chi_square", "Chi-square", meaning="Across jobs and within one, with a continuity correction."),
     *(_working(name, f"Effective {name}", "amount") for name in "nsmt"),
     _working("p", "Lower rate", "percent"),
-    _working("p_high", "Its high end", "percent", "Wilson's. The ratio's interval is built from those of the rates."),
-    _working("p_low", "Its low end", "percent"),
+    _working(
+        "p_high",
+        "Lower rate, high end",
+        "percent",
+        "Of Wilson's interval. The ratio's is built from those of the two rates.",
+    ),
+    _working("p_low", "Lower rate, low end", "percent"),
     _working("q", "Higher rate", "percent"),
-    _working("q_high", "Its high end", "percent"),
-    _working("q_low", "Its low end", "percent"),
+    _working("q_high", "Higher rate, high end", "percent"),
+    _working("q_low", "Higher rate, low end", "percent"),
     _working("doubt", "Sort key for doubt", "index"),
     _working("who", "Who, as a code", "piece"),
     _working("step_code", "Step number", "index"),
@@ -282,6 +294,6 @@ def at_a_glance(benchmark: Wording = "benchmark") -> Wording:
 
 HOW_TO_READ_A_PICTURE = (
     "Each figure is the group's rate ÷ that of the benchmark, which is the largest group or the one named; 1.00 is "
-    "equal. ▼ fared worse and ▲ better, with strong evidence, or with some that is unconfirmed. A figure with no mark "
+    "equal. ▼ means worse and ▲ better; the evidence is strong, or some but unconfirmed. A figure with no mark "
     "could be chance, however low."
 )

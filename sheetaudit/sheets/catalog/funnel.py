@@ -145,7 +145,7 @@ def hidden_step(keys: list[str], may_be_skipped: bool) -> Finding:
         flagged = [f'AND({each},{{{key}.is_compared}}="yes")' for each, key in zip(flagged, keys, strict=True)]
     shortfalls = ",".join(f"IF({each},{{{key}.expected_shortfall}},0)" for each, key in zip(flagged, keys, strict=True))
     words = [
-        *("The bottom line hides a step, by {attribute_name}: ", counts_of()),
+        *("The bottom line hides a step, by {attribute_name}: the group ", counts_of()),
         " passes the four-fifths check from end to end, but is flagged at {flagged_at}. A good total does not "
         "clear a step.",
     ]
@@ -163,5 +163,6 @@ ASSUMPTIONS = (
 )
 MULTIPLYING = (
     "Steps multiply only against one fixed group. Each step's own lowest ÷ highest ratio does not, because the lowest "
-    "and highest groups change from step to step. The counts behind each ratio are on the attribute's sheet."
+    "and highest groups change from step to step. The counts are on the attribute's sheet, and so are the flags, which "
+    "are against each step's own top group."
 )

@@ -274,8 +274,8 @@ def which_mark(study: Study) -> Wording:
 def _near_the_present() -> Wording:
     easier = "{easier_mark} ({easier_change:whole} more would pass, {easier_overall_rate:percent} in all)"
     harder = "{harder_mark} ({harder_change:whole} fewer would pass, {harder_overall_rate:percent} in all)"
-    one = f" The nearest tried that clears it for {_EVERY_GROUP} is "
-    both = f" The nearest tried that clear it for {_EVERY_GROUP} are {easier} and {harder}."
+    one = f" The nearest mark tried that clears it for {_EVERY_GROUP} is "
+    both = f" The nearest marks tried that clear it for {_EVERY_GROUP} are {easier} and {harder}."
     none = f" No mark tried clears it for {_EVERY_GROUP}."
     nearest = if_any(
         "easier_mark", if_any("harder_mark", both, f"{one}{easier}."), if_any("harder_mark", f"{one}{harder}.", none)

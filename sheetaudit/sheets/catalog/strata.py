@@ -6,7 +6,7 @@ from sheetaudit.workbook.fields import Field, workings
 
 ABOUT = (
     "Each ratio is against the stratum's own top group, and a flagged one is bold. Small strata raise many flags by "
-    "chance: the Jobs sheet says which gaps are more than that."
+    "chance: Comparisons tests the gaps up to the offer, against each job's largest group."
 )
 
 

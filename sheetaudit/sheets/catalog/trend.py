@@ -158,7 +158,13 @@ TRENDS = (
     _fitted("start_ratio", "Ratio, first period used", "INDEX({points.ratio:table},{start_time})"),
     _fitted("end_ratio", "Ratio, last period used", "INDEX({points.ratio:table},{end_time})"),
     _fitted("p_value", "p value of the trend", "2*NORMSDIST(-ABS({z}))", "p", "The chance of such a slope by luck."),
-    _fitted("p_overall", "Overall p of the trend", "MIN(1,{p_value}*{trends_tested})", "p", "p times the trends."),
+    _fitted(
+        "p_overall",
+        "Overall p of the trend",
+        "MIN(1,{p_value}*{trends_tested})",
+        "p",
+        "The p value times the number of trends tested.",
+    ),
     Field(
         "change",
         "The gap",

@@ -55,12 +55,12 @@ def in_words(study: Study) -> Wording:
         "No gap has strong evidence. Of ",
         counted("compared", "comparison", "comparisons"),
         when("weaker", {0: ", none shows even", 1: ", 1 shows"}, ", {weaker:whole} show"),
-        " weak evidence (chance alone would give about {by_chance:tenths})",
+        " some evidence (by chance alone, about {by_chance:tenths} of them would)",
         if_number(
             "doubt_ratio_low",
             [_doubt(study), who(study, "doubt_group"), " against ", who(study, "doubt_other"), _where(study, "doubt_")],
         ),
-        ".",
+        ". This covers who was selected; the error rates have their own sheet." if study.counts.process.judged else ".",
     ]
     nothing = "There is nothing to test: that takes two groups in the same job with different outcomes."
     if not study.counts.has_jobs:
@@ -105,7 +105,11 @@ def flags_in_words(study: Study) -> Wording:
         when(
             "flags",
             {0: "no flag."},
-            [counted("flags", "flag", "flags"), f", listed in {where}. Small groups often raise one by chance."],
+            [
+                counted("flags", "flag", "flags"),
+                f", listed in {where}.",
+                when("strong_gaps", {0: " Small groups often raise one by chance."}),
+            ],
         ),
         " A finding may compare a group with the largest one instead." if _has_many_groups(study) else "",
         kept if study.counts.process.adverse else "",
@@ -130,7 +134,7 @@ def _size(study: Study) -> Wording:
     loss, has_jobs = study.counts.process.adverse_action, study.counts.has_jobs
     line = if_yes("is_under_the_line", "below", "not below")
     has_levels = any(len(block.others) == 2 for block in study.counts.blocks)
-    within = "within each {strata_name}, " if has_jobs else ""
+    within = "within each {strata_name} and then combined, " if has_jobs else ""
     alike = within if has_levels or not has_jobs else if_any("stratum", "", within)
     together = if_number("plain_ratio", "{plain_ratio:ratio} with all jobs together; ")
     plain = if_any("stratum", "", together) if has_jobs else ""
