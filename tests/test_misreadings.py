@@ -303,3 +303,64 @@ def test_scores_of_different_tests_are_not_pooled_unasked(source):
 def test_groups_under_merged_counts_are_a_header(audit):
     rows = ",Total,Male,Female,Total,Male,Female", "Clerks,220,120,100,40,26,14", "Drivers,280,180,100,56,40,16"
     assert counts(audit(table("Job Group,Applicants,,,Hires,,", *rows))) == {"Male": (300, 66), "Female": (200, 30)}
+
+
+def test_no_rejection_yet_is_no_selection(source):
+    rows = "Male,Hired,|5", "Male,Applied,2026-01-05|20", "Male,Interview,2026-01-05|9", "Male,Interview,|6"
+    assert questions(source(table("Sex,Current Stage,Rejection Date", *rows)))[0].about == "decision"
+    rows = "Male,Hired,|5", "Male,Closed,2026-01-05|20", "Male,In progress,|6"
+    path = source(table("Sex,Where,Rejection Date", *rows))
+    assert counts(first_answers(path, outcome="Rejection Date")) == {"Male": (25, 5)}
+
+
+@pytest.mark.parametrize("label", ["Target", "Monthly average", "Q3 2026 (forecast)", "Q1 2026 (revised)"])
+def test_a_plan_or_an_average_is_no_period(source, label):
+    rows = "Q1 2026,Male,100,12", "Q2 2026,Male,90,11", f"{label},Male,95,30"
+    assert counts(first_answers(source(table("Quarter,Sex,Applicants,Hires", *rows)))) == {"Male": (190, 23)}
+
+
+def test_a_heading_among_people_is_refused(refusal):
+    rows = [f"Pat{n},Male,{n % 2}" for n in range(9)]
+    assert "a heading" in refusal(table("Name,Sex,Hired", *rows[:6], "Withdrawn applicants,,", *rows[6:]))
+
+
+def test_a_rehire_may_undo_a_termination(source):
+    rows = "Male,2026-01-05,|5", "Male,2019-01-05,2021-01-05|3", "Male,,|12"
+    assert counts(first_answers(source(table("Sex,Termination Date,Rehire Date", *rows)))) == {"Male": (20, 15)}
+
+
+def test_races_in_another_order_are_one_answer(source):
+    rows = "White,1|9", '"White, Asian",1|9', '"Asian, White",0|9'
+    assert counts(first_answers(source(table("Race,Hired", *rows)))) == {"White": (9, 9), "Asian, White": (18, 9)}
+
+
+def test_people_within_a_total_of_losses_are_not_offered_as_withdrawn(source):
+    (question,) = questions(
+        source(table("Sex,Headcount,Total Terminations,Voluntary Exits", "F,200,50,10", "M,300,55,25"))
+    )
+    assert not any("withdrawn" in answer.options for answer in question.answers)
+
+
+def test_a_subtotal_of_one_row_is_asked_about_beside_other_subtotals(source):
+    rows = "Texas,Male,200,24", "Dallas,Male,120,15", "Austin,Male,80,9", "Ohio,Male,70,9", "Columbus,Male,70,9"
+    path = source(table("Location,Sex,Applicants,Hires", *rows))
+    assert counts(first_answers(path, exclude="Location=Texas")) == {"Male": (270, 33)}
+
+
+def test_other_applicants_may_leave_out_the_hires(source):
+    path = source(table("Sex,Hires,Other Applicants", "Female,24,176", "Male,50,250"))
+    readings = [counts(sheetaudit.audit(path, **answer.added_to({}))) for answer in questions(path)[0].answers]
+    assert {"Female": (200, 24), "Male": (300, 50)} in readings
+
+
+def test_an_interview_date_speaks_against_an_earlier_stage(source):
+    rows = "Male,Applied,|20", "Male,Applied,2026-01-05|4", "Male,Interview,2026-01-05|9", "Male,Hired,2026-01-05|5"
+    (question,) = questions(source(table("Sex,Stage,Interview Date", *rows)), furthest="Stage")
+    assert "4 people" in question.text
+
+
+def test_sexes_across_and_races_down_are_crossed(audit):
+    header = "Race,Male Applicants,Male Hires,Female Applicants,Female Hires"
+    found = audit(table(header, "White,200,40,150,20", "Black,80,8,70,5"))
+    assert counts(found, attribute="Sex") == {"Male": (280, 48), "Female": (220, 25)}
+    assert counts(found, attribute="Race") == {"White": (350, 60), "Black": (150, 13)}

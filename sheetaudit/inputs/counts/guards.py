@@ -12,7 +12,7 @@ from sheetaudit.inputs.counts.totals import CountRow, sum_of
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading.selectors import assignment, value_key
 from sheetaudit.inputs.reading.sums import totals_in_disguise
-from sheetaudit.inputs.vocabulary import headers, periods
+from sheetaudit.inputs.vocabulary import headers, periods, reports
 from sheetaudit.inputs.vocabulary.groups import ages_within, is_not_recorded, kinds_named
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.model import limits
@@ -44,6 +44,8 @@ def questions(section: str, keys: Sequence[Key], rows: Sequence[CountRow], decis
         title = section if section and names == [at] else key.title
         asked += totals_in_disguise(title, sums, decisions, key.is_group, key.title)
         asked += _parts_of_other_rows(title, key, sums, decisions)
+        if not asked and not key.is_group:
+            asked += _plans_and_averages(key, sums)
         if not asked and not key.is_group and not key.is_stratum:
             asked += filter(None, [same_people_again(key, by_label, at)])
     if not asked and names == [0] and not decisions.group:
@@ -66,6 +68,26 @@ def _parts_of_other_rows(
             ]
             text = f"In {quoted(title)}, {quoted(label)} may count some of another row's people again."
             yield Question(Ask.TOTAL, title, text, answers, {label: counts[0]})
+
+
+def _plans_and_averages(key: Key, sums: Mapping[str, tuple[int, ...]]) -> Iterator[Question]:
+    """Beside real periods or sources. A job or a rating may well have such a name."""
+    doubtful = [label for label in sums if reports.is_no_actual_count(label)]
+    if (
+        len(doubtful) < len(sums)
+        and not headers.is_kind(key.title, Header.STRATUM)
+        and "rating" not in words(key.title)
+    ):
+        for label in doubtful:
+            answers = [
+                Answer("Leave it out", {"exclude": (assignment(key.title, label),)}),
+                Answer("They are real, and other people", {"ignore": (key.title,)}),
+            ]
+            for other in (other for other in sums if other != label and label.startswith(other)):
+                instead = {"exclude": (assignment(key.title, other),), "ignore": (key.title,)}
+                answers.insert(1, Answer(f"It replaces {other}", instead))
+            text = f"In {quoted(key.title)}, {quoted(label)} may be a plan, an average, or the same people again."
+            yield Question(Ask.TOTAL, key.title, text, answers, {name: counts[0] for name, counts in sums.items()})
 
 
 def rows_by_label(rows: Sequence[CountRow], at: int) -> dict[str, list[CountRow]]:

@@ -258,7 +258,8 @@ def why_a_count_is_everyone(title: str, base: str) -> str:
 
 
 def _names_a_base(title: str) -> bool:
-    return headers.is_kind(title, Header.COUNT, Header.OF_APPLICANTS, Header.OF_EMPLOYEES)
+    is_the_rest = re.search(r"\b(?:other|rest|remaining|additional)\b", words(title))
+    return not is_the_rest and headers.is_kind(title, Header.COUNT, Header.OF_APPLICANTS, Header.OF_EMPLOYEES)
 
 
 def _with_sides(table: Table, question: Question, base: int, columns: Sequence[int]) -> Question:

@@ -132,7 +132,11 @@ def _group_and_count(title: str) -> tuple[str, str] | None:
 
 def _with_groups_from_headers(table: Table) -> Table | None:
     """Applications Female, Hires Female and so on, as a row for each group."""
-    if table.where(headers.attribute_kind) or not any(map(attributes_named, table.header)):
+    down = {headers.attribute_kind(title) for title in table.header} - {None}
+    across = frozenset[str]().union(
+        *(attributes_named(title) for title in table.header if not headers.attribute_kind(title))
+    )
+    if not across or (down and (len(across) > 1 or down & across or table.where(headers.names_people))):
         return None
     numeric = [at for at in table.where(bool) if is_numeric(table, at)]
     columns = _columns_by_group(table, numeric)
@@ -157,7 +161,9 @@ def _a_row_a_group(
         for line in counted
         for cells in overlap.rows_of(table, line, family, totals, counts)
     ]
-    header = [*(["Attribute"] if is_several else []), *(table.header[at] for at in kept), "Group", *counts]
+    # With another attribute down the side, the two are crossed, and each needs its own name.
+    name = families[0].title if any(headers.attribute_kind(table.header[at]) for at in kept) else "Group"
+    header = [*(["Attribute"] if is_several else []), *(table.header[at] for at in kept), name, *counts]
     return Reshaped(table, header, lines)
 
 

@@ -45,6 +45,8 @@ def ask_about_unused_counts(
                 f"{quoted(title)} is not used, and may count people. Any who are under {quoted(base)} and not under "
                 f"{quoted(last)} would count as {'kept' if process.adverse else 'rejected'}."
             )
+            if process.adverse:
+                text += f" If any under {quoted(last)} left by choice, take them out of that column in the file."
             raise asking(Question(Ask.CONTRADICTION, title, text, answers, sums_of(table, [at])))
 
 
@@ -62,6 +64,8 @@ def _ways_to_count(table: Table, process: Process, stages: Stages, column: int) 
         for stage, (before, after) in zip(process.stages[1:], pairwise(reached), strict=True)
         if _fits(counts, before, after)
     ]
+    if process.adverse and re.search(r"\b(?:total|all)\b", words(process.stages[-1])):
+        return []  # they are in that total, and no option takes them out of it
     added = list(_added_to_a_stage(table, process, stages, column, may_join_base)) if len(stages) == 2 else []
     return (
         added + waiting

@@ -163,6 +163,8 @@ def _ask_about_later_stages(
         _ask_about_a_step(scan, last, later, staged, found + [at for at in later if at in marked], decisions)
     elif staged and not _is_conclusive(scan, last):
         text = f"{{}} may be the result of a row's stage in {quoted(header[staged[0]])}, and not the final one."
+        if headers.is_rejection(header[last]):
+            text = f"Going by {{}}, all with no mark count as selected, whatever their {quoted(header[staged[0]])}."
         _ask_which(scan, [last], text, more=ways_to_read(scan, staged, decisions))
 
 
@@ -178,6 +180,8 @@ def _could_mark_a_stage(profile: Profile, column: int) -> bool:
 
 def _is_conclusive(profile: Profile, column: int) -> bool:
     title = profile.table.header[column]
+    if headers.is_rejection(title):  # those with no mark may be at any stage
+        return False
     return headers.is_adverse(title) or any(map(headers.is_final, [title, *profile.filled(column)]))
 
 

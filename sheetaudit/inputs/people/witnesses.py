@@ -130,6 +130,8 @@ def hints_of(title: str, values: list[str], is_funnel: bool = False) -> dict[str
     verdicts = {value: statuses.verdict(value) for value in values}
     if headers.is_kind(title, Header.IN_POOL) and set(verdicts.values()) <= {*MARKS, Verdict.BLANK}:
         return _outside_the_pool(verdicts)
+    if headers.is_kind(title, Header.REHIRED):
+        return {value: Hint.EMPLOYED for value in values if verdicts[value] in (Verdict.YES, Verdict.DATE)}
     is_of_employment = headers.is_kind(title, Header.REQUISITION_STATUS) and Hint.LET_GO in map(statuses.hint, values)
     is_of_something_else = headers.is_kind(title, Header.STRATUM, Header.OTHER_STATUS) and not is_of_employment
     if headers.attribute_kind(title) or is_of_something_else:

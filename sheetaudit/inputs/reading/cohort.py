@@ -13,6 +13,7 @@ from sheetaudit.inputs.vocabulary.headers import Header, is_kind
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question
 from sheetaudit.model.study import Topic
+from sheetaudit.model.text import words
 
 OUTSIDE_COHORT, NO_DATE = "dated outside the cohort", "no date, so in no cohort"
 _OLDEST = 110
@@ -80,6 +81,11 @@ def note_cohort(decisions: Decisions, title: str, spelling: str, remarks: Remark
 def ages(title: str, texts: Collection[str], decisions: Decisions, remarks: Remarks, refuse: Refuse) -> dict[str, str]:
     """Whole years on the day of --as-of. A birthday counts."""
     today = decisions.as_of
+    if "year" in words(title).split() and all(len(text.strip()) <= 4 for text in texts):
+        raise InputError(
+            f"{quoted(title)} has years alone, which do not give everyone's age on {today}. Use a column of whole "
+            "dates, or of ages."
+        )
     assert today
 
     def age(born: date) -> int:

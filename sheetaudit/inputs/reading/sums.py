@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, pairwise
 from operator import add, le, sub
 
 from sheetaudit.errors import listed, quoted
 from sheetaudit.inputs.reading.label_guards import is_about_minorities
 from sheetaudit.inputs.reading.selectors import BLANK, assignment, value_key
-from sheetaudit.inputs.vocabulary import groups, reports, statuses
+from sheetaudit.inputs.vocabulary import groups, headers, reports, statuses
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question
 from sheetaudit.model.text import words
@@ -26,7 +26,15 @@ def totals_in_disguise(
 ) -> Iterator[Question]:
     """`sums` has each label's counts over all its rows, as listed. `excluding` is the header to filter on."""
     vouched_for = {value_key(item.rpartition("=")[2]) for item in decisions.merge} if is_group else set()
-    for label, parts in _sums_of_others({label: counts for label, counts in sums.items() if any(counts)}):
+    filled = {label: counts for label, counts in sums.items() if any(counts)}
+    found = dict(_sums_of_others(filled))
+    if headers.is_kind(title, headers.Header.STRATUM) and (
+        found or any(item.startswith(f"{title}=") for item in decisions.exclude)
+    ):
+        # Where there are subtotals, one with a single part is that part again.
+        pairs = pairwise(filled)
+        found |= {one: [other] for one, other in pairs if filled[one] == filled[other] and max(filled[one]) >= _LARGE}
+    for label, parts in found.items():
         if value_key(label) in vouched_for:
             continue
         if not is_group:

@@ -152,6 +152,8 @@ def _family(label: str) -> tuple[str, int] | None:
         return str(verdict(label)), -len(label)
     if ages := _ages(label):
         return str(ages), -len(label)
+    if len(parts := re.split(r" ?[,;|&] ?", tidy(label))) > 1 and all(map(kinds_named, parts)):  # in any order
+        return str(sorted(map(words, parts))), 0
     uncoded = re.sub(r"^\w{1,2} ?[-.:)=] | ?[-(] ?\w{1,2}\)?$", "", tidy(label))  # as in "2 - Black"
     if kinds_named(uncoded) and uncoded != tidy(label):
         family, place = _PLACES.get(words(uncoded), (words(uncoded), 0))

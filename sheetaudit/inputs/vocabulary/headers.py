@@ -142,6 +142,9 @@ class Header(Enum):
         r"(?:(?:first|last|full|given|family|row|record|unique) ?)?(?:name|id|number|no|ref|reference|key)?|surname"
         r"|row|record|index|uuid|unnamed 0|notes?|comments?|" + _anywhere(r"e ?mail|phone|address")
     )
+    REHIRED = (
+        r"(?:(?:last|latest|most recent) )?(?:re ?hired|(?:re ?hire|recall|reinstatement) date|recalled|reinstated)"
+    )
     AFTER_HIRING = _anywhere(r"hired?|offer(?:ed)?|accepted|start(?:ed|ing)?|join(?:ed|ing)|onboard\w*|background")
     BIRTH = _anywhere(r"birth|dob|born|birthdate|birthday")
     SOMEONE_ELSE = _anywhere(

@@ -13,6 +13,11 @@ _TOTAL = (
 )
 _EVERYONE = r"(?:entire |whole )?(?:company|organi[sz]ation|workforce|firm|pool)(?: ?wide)?|null"
 _WIDE = r"all (?!others?\b).+|.*\b(?:overall|consolidated|enterprise|\w*wide|ytd|full year|(?:last|past) \d+)\b.*"
+_NOT_ACTUAL = (
+    r"\b(?:targets?|goals?|plan|planned|budget(?:ed)?|forecast|projected|projection|estimated?|expected|benchmark"
+    r"|average|avg|mean|median|variance|change|difference|revised|restated|corrected|draft|preliminary|original"
+    r"|(?:prior|previous|last) (?:year|period|quarter|month))\b"
+)
 _STATISTIC = r"(?:overall )?(?:average|avg|mean|median|max|maximum|min|minimum|count|std ?dev)"
 _NOTE = (
     r"^(?:#|\*|©|†)|\b(?:confidential|copyright|generated|exported|printed|proprietary|internal use|do not distribute"
@@ -44,6 +49,11 @@ def names_everyone(label: str) -> bool:
 def may_take_in_others(label: str) -> bool:
     """As "All locations" and "Last 12 months" do, whether or not all of their parts are listed."""
     return names_a_sum(label) or re.fullmatch(_WIDE, words(label)) is not None
+
+
+def is_no_actual_count(label: str) -> bool:
+    """A plan, a figure worked out from other rows, or another version of one."""
+    return re.search(_NOT_ACTUAL, words(label)) is not None
 
 
 def names_a_sum(label: str) -> bool:

@@ -30,6 +30,7 @@ class Account(NamedTuple):
     is_loss: bool = False  # such as a layoff, where the favorable outcome is to be spared
     is_of_employees: bool = False
     has_ids: bool = False
+    marks_rejections: bool = False  # so that to have no mark is favorable
 
     @property
     def is_final(self) -> bool:
@@ -41,6 +42,7 @@ class Clash(Enum):
     LEFT_AFTER_OFFER = "are counted as turned away after their offer, but seem to have declined it or left"
     INELIGIBLE = "are in the base, but may never have been in the running"
     LEFT_UNHARMED = "are counted as kept, but may have left before the decision"
+    NOT_YET_REJECTED = "are counted as selected, but may have left or still be waiting"
     STILL_EMPLOYED = "are counted as let go, but seem to be employed"
     DECLINED = "are counted as turned away, but seem to have had an offer"
     TURNED_AWAY = "are not counted as turned away, but seem to have been"
@@ -119,10 +121,16 @@ def _clash(account: Account, witness: Witness, standing: Standing, value: str) -
         is_spared = standing.is_unsaid or (is_selected and _is_the_same_decision(account, witness))
         return Clash.TURNED_AWAY if is_about_this and is_spared else None
     if is_selected:
-        return Clash.LEFT_UNHARMED if account.is_loss and hint is Hint.LEFT else None
+        return _of_those_selected(account, hint)
     if hint in (Hint.HIRED, Hint.PASSED):
         return Clash.SELECTED if _shows_selection(account, witness, value) else None
     return None if standing.is_waiting else _of_those_turned_away(account, witness, standing, value)
+
+
+def _of_those_selected(account: Account, hint: Hint) -> Clash | None:
+    if account.is_loss:
+        return Clash.LEFT_UNHARMED if hint is Hint.LEFT else None
+    return Clash.NOT_YET_REJECTED if account.marks_rejections and hint in (Hint.LEFT, Hint.PENDING) else None
 
 
 def _is_the_same_decision(account: Account, witness: Witness) -> bool:
@@ -180,6 +188,7 @@ def _question(account: Account, doubt: Doubt, echoes: Sequence[Witness]) -> Ques
         ],
         Clash.INELIGIBLE: [left_out],
         Clash.LEFT_UNHARMED: [left_out],
+        Clash.NOT_YET_REJECTED: [Answer(left_out.meaning, {"exclude": items})],
         Clash.STILL_EMPLOYED: [Answer("They were kept, or the date is of an earlier job", {"selected": items})],
         Clash.DECLINED: [Answer("An offer is the favorable outcome", {"selected": items}), left_out],
         Clash.TURNED_AWAY: [Answer("They were turned away in the end", {"adverse": items})],

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from sheetaudit.errors import InputError, quoted
+from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.people.applications import Applications
 from sheetaudit.inputs.people.guards import (
     contradictions,
@@ -30,6 +32,7 @@ _MANY = 20
 
 def questions(applications: Applications, is_inferred: bool) -> Iterator[Question]:
     coding = applications.coding
+    _refuse_headings(coding.table)
     if coding.roles.id is not None:
         yield from ids.unusable(applications)
     if coding.roles.count is not None:
@@ -68,6 +71,19 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
         _judge_everybody_or_nobody(applications, standings, is_inferred)
 
 
+def _refuse_headings(table: Table) -> None:
+    """In a list kept by hand, a line such as "Withdrawn applicants" speaks of all the rows under it."""
+    for line, below in pairwise(table.sample if len(table.header) > 2 else ()):
+        if line.cell(0).strip() and len(line.filled) == 1 < len(below.filled) and line.part == below.part:
+            text = line.filled[0]
+            is_a_value = len(set(table.sampled(0))) < len(table.sample) / 4 and table.sampled(0).count(text.strip()) > 1
+            if not is_a_value and (statuses.hint(text) or headers.mentions_loss(text) or "not count" in text.lower()):
+                raise InputError(
+                    f"{table.place(line)}: {quoted(text)} seems to be a heading for the rows under it. Write each "
+                    "person's status in a column, and remove the heading."
+                )
+
+
 def _by_file(applications: Applications) -> dict[str, Counter[Standing]]:
     parts = applications.coding.table.parts
     found: dict[str, Counter[Standing]] = {}
@@ -96,6 +112,7 @@ def _account(applications: Applications, is_inferred: bool) -> contradictions.Ac
         is_loss=is_loss,
         is_of_employees=is_loss or headers.lists_employees(other_titles) or "promot" in stages[-1].casefold(),
         has_ids=coding.roles.id is not None,
+        marks_rejections=single is not None and single.is_inverted and headers.is_final_rejection(single.title),
     )
 
 

@@ -7,6 +7,7 @@ from sheetaudit.errors import people, quoted
 from sheetaudit.inputs.people import witnesses
 from sheetaudit.inputs.people.coding import Coding
 from sheetaudit.inputs.people.outcomes import Mark, OutcomeColumn
+from sheetaudit.inputs.people.stages import stage_number
 from sheetaudit.inputs.reading.selectors import assignment
 from sheetaudit.inputs.vocabulary import headers, statuses
 from sheetaudit.inputs.vocabulary.dates import A_DATE
@@ -24,6 +25,8 @@ _OF_AN_EVENT = r"hire|promot|interview|offer|screen|select|terminat|lay ?off|lai
 
 
 def questions(coding: Coding, is_inferred: bool) -> Iterator[Question]:
+    if coding.roles.stage is not None and coding.decisions.furthest:
+        yield from _later_stages(coding, coding.roles.stage)
     columns = dict(zip(coding.roles.decided, coding.progression.outcomes, strict=True))
     settled = {each.column for each in coding.roles.selectors}
     for at in witnesses.unused_columns(coding) if columns else ():
@@ -34,6 +37,24 @@ def questions(coding: Coding, is_inferred: bool) -> Iterator[Question]:
         if is_inferred and len(columns) == 1 and re.search(_OF_A_LATER_DECISION, words(title)):
             asked.append(_later_decision(coding, *next(iter(columns.items())), at))
         yield from list(filter(None, asked))[:1]
+
+
+def _later_stages(coding: Coding, stage: int) -> Iterator[Question]:
+    """An Interview Date shows an interview, though the stage may since have been set back."""
+    stages = coding.progression.stages
+    numbers = {headers.stage_rank(name): at for at, name in enumerate(stages[:-1]) if headers.stage_rank(name)}
+    for at in witnesses.unused_columns(coding):
+        title = coding.table.title(at)
+        if (number := numbers.get(headers.stage_rank(title))) is None:
+            continue
+        marked = {pair: rows for pair, rows in coding.scan.together(stage, at).items() if statuses.is_yes(pair[1])}
+        reached = ((stage_number(name, stages), rows) for (name, _), rows in marked.items())
+        if further := sum(rows for own, rows in reached if own is not None and own < number):
+            text = (
+                f"{quoted(title)} shows that {people(further)} got further than {quoted(coding.table.title(stage))} "
+                "says. If so, correct their stage, or give a column for each stage with --stages, without --furthest."
+            )
+            yield Question(Ask.CONTRADICTION, title, text, [Answer("The stages are right", {"ignore": (title,)})])
 
 
 def _events_in(title: str) -> set[str]:
