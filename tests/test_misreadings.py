@@ -364,3 +364,64 @@ def test_sexes_across_and_races_down_are_crossed(audit):
     found = audit(table(header, "White,200,40,150,20", "Black,80,8,70,5"))
     assert counts(found, attribute="Sex") == {"Male": (280, 48), "Female": (220, 25)}
     assert counts(found, attribute="Race") == {"White": (350, 60), "Black": (150, 13)}
+
+
+def test_where_low_is_better_an_id_keeps_its_lowest_score(audit):
+    rows = [f"C{n},Male,{seconds}" for n in range(10) for seconds in (700 + n, 800 + n)]
+    found = audit(table("Candidate ID,Sex,Time", *rows), score="Time", id="Candidate ID", better="low", cutoff=750)
+    assert found.to_dict()["impact"][-1]["selected"] == 10
+
+
+@pytest.mark.parametrize(("usual", "other"), [("Hispanic or Latino", "Latino/a"), ("Asian", "Asian American")])
+def test_a_race_in_other_words_is_asked_about(source, usual, other):
+    path = source(table("Race,Hired", "White,1|9", f"{usual},1|9", f"{other},0|9", "0,0|9"))
+    assert counts(first_answers(path)) == {"White": (9, 9), usual: (18, 9)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table("Proposed layoffs", "Sex,Status", "Male,Approved|5", "Male,Rejected|15"),
+        table("Sex,Proposed Action,Approved", "Male,Layoff,Yes|5", "Male,Layoff,No|15"),
+        table("Proposed layoffs", "Sex,Considered,Approved", "Male,20,5", "Female,20,9"),
+    ],
+)
+def test_an_approved_layoff_is_not_favorable_unasked(source, text):
+    assert questions(source(text))[0].about == "direction"
+
+
+@pytest.mark.parametrize("status", ["Canceled", "Overturned"])
+def test_a_promotion_that_was_undone_is_asked_about(source, status):
+    rows = "Male,2026-01-05,Completed|5", f"Male,2026-01-05,{status}|2", "Male,,|13"
+    assert counts(first_answers(source(table("Sex,Promotion Date,Transaction Status", *rows)))) == {"Male": (20, 5)}
+
+
+def test_an_event_with_no_exit_date_may_be_under_way(source):
+    paths = (
+        [[("Applied", "2026-01-05")]] * 20 + [[("Applied", "2026-01-05"), ("Hired", "")]] * 10 + [[("Applied", "")]] * 6
+    )
+    rows = (f"A{n},Male,{stage},{day}" for n, events in enumerate(paths) for stage, day in events)
+    path = source(table("Application ID,Sex,Stage,Exited On", *rows))
+    assert counts(first_answers(path, event="Stage", id="Application ID")) == {"Male": (30, 10)}
+
+
+def test_a_part_of_a_site_is_not_added_to_it(source):
+    path = source(table("Site,Sex,Applicants,Hires", "Texas,Male,300,42", "Texas - Austin only,Male,100,12"))
+    assert counts(first_answers(path)) == {"Male": (300, 42)}
+
+
+def test_withdrawals_written_by_hand_are_refused(refusal, audit):
+    rows = [f"Pat{n},Male,{n % 2}" for n in range(9)]
+    assert "after the name" in refusal(table("Name,Sex,Hired", *rows, "Lee (withdrew),Male,0"))
+    assert "withdrew" in refusal(table("Name,Sex,Hired", *rows, "Lee*,Male,0", "", "* withdrew before interview"))
+    counted = "Sex,Applicants,Hires", "Female,320,42", "Male,400,70", ""
+    assert "withdrew" in refusal(table(*counted, "Note: includes 20 women who withdrew."))
+    assert counts(audit(table(*counted, "* Excludes those who withdrew.")))["Female"] == (320, 42)
+
+
+def test_a_history_of_statuses_is_offered_as_a_log(source):
+    paths = [("Applied", "Rejected")] * 20 + [("Applied", "Interviewed", "Rejected")] * 9
+    paths += [("Applied", "Interviewed", "Hired")] * 5
+    path = source(table("Application ID,Sex,Status", *(f"A{n},Male,{s}" for n, p in enumerate(paths) for s in p)))
+    found = sheetaudit.audit(path, **questions(path)[0].answers[0].added_to({}))
+    assert counts(found, stage="Interviewed") == {"Male": (34, 14)}

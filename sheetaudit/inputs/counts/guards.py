@@ -1,5 +1,6 @@
 """Rows of counts that may describe the same people twice."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from sheetaudit.model.questions import Answer, Ask, Question
 from sheetaudit.model.text import tidy, words
 
 _MOST_OFFERED = 8
+_OF_WHICH = re.compile(r"\bof (?:which|whom)\b")
 
 
 class Key(NamedTuple):
@@ -60,11 +62,14 @@ def _parts_of_other_rows(
     vouched_for = {value_key(item.rpartition("=")[2]) for item in decisions.merge}
     ages = [label for label in sums if kinds_named(label) == {"age"}]
     for label, counts in sums.items():
-        is_a_part = words(label).startswith(("of which", "of whom")) or any(ages_within(label, other) for other in ages)
-        if key.is_group and is_a_part and value_key(label) not in vouched_for:
+        is_a_part = _OF_WHICH.search(words(label)) or any(ages_within(label, other) for other in ages)
+        is_a_part = is_a_part or (not key.is_group and len(sums) > 1 and words(label).endswith(" only"))
+        if is_a_part and value_key(label) not in vouched_for:
             answers = [
                 Answer("They are in another row too", {"exclude": (assignment(key.title, label),)}),
-                Answer("It is a group of its own", {"merge": (f"{title}:{label}={label}",)}),
+                Answer("It is a group of its own", {"merge": (f"{title}:{label}={label}",)})
+                if key.is_group
+                else Answer("These are other people", {"ignore": (key.title,)}),
             ]
             text = f"In {quoted(title)}, {quoted(label)} may count some of another row's people again."
             yield Question(Ask.TOTAL, title, text, answers, {label: counts[0]})

@@ -37,6 +37,7 @@ from sheetaudit.inputs.counts.layout_guards import (
     insist_on_one_reading,
     may_be_a_layoff,
     refuse_unread_shapes,
+    speaks_of_a_layoff,
 )
 from sheetaudit.inputs.counts.reshaping import Transposed, is_numeric, reshaped
 from sheetaudit.inputs.counts.unused import PLUS, ask_about_unused_counts
@@ -155,7 +156,10 @@ def _is_adverse(table: Table, column: int, decisions: Decisions) -> bool:
     if headers.is_adverse(title):
         return True
     if headers.is_favorable(title):
-        is_known = not (headers.says_only_chosen(title) and may_be_a_layoff(table))
+        is_relative = headers.says_only_chosen(title) or (
+            headers.says_only_approved(title) and speaks_of_a_layoff(table)
+        )
+        is_known = not (is_relative and may_be_a_layoff(table))
     else:  # a stage is something that people go on to, which a Yes or a No is not
         is_doubtful = (
             may_be_a_layoff(table) or headers.mentions_loss(title) or statuses.verdict(title) in statuses.MARKS

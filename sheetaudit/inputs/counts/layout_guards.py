@@ -50,14 +50,18 @@ _AFTERWARDS = (
 
 def may_be_a_layoff(table: Table) -> bool:
     """Whether anything in the file hints that to be selected was to lose a job."""
-    said = [*captions(table), *(part.name.rpartition(".")[0] for part in table.parts)]
     others = [title for title in table.header if not headers.says_only_chosen(title)]
     return (
         headers.lists_employees(table.header)
-        or any(headers.mentions_layoff(text) for text in [*said, *others, *_texts(table)])
+        or speaks_of_a_layoff(table)
         or any(map(counts_those_left, others))
         or _is_by_age_alone(table)
     )
+
+
+def speaks_of_a_layoff(table: Table) -> bool:
+    names = [part.name.rpartition(".")[0] for part in table.parts]
+    return any(map(headers.mentions_layoff, [*captions(table), *names, *table.header, *_texts(table)]))
 
 
 def _texts(table: Table) -> set[str]:

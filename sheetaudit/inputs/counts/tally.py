@@ -13,7 +13,7 @@ from sheetaudit.inputs.counts.sections import columns_in_use
 from sheetaudit.inputs.counts.table import CountsTable, measures_of, read_table
 from sheetaudit.inputs.counts.totals import CountRow, refuse_stacked_tables
 from sheetaudit.inputs.files.table import Table
-from sheetaudit.inputs.reading import jobs, periods, privacy, telling
+from sheetaudit.inputs.reading import by_hand, jobs, periods, privacy, telling
 from sheetaudit.inputs.reading.described import note_what_was_passed_over
 from sheetaudit.inputs.reading.exploring import Reading
 from sheetaudit.inputs.reading.grouping import Grouping
@@ -21,6 +21,7 @@ from sheetaudit.inputs.reading.labels import Labels, spellings, strata_names
 from sheetaudit.inputs.reading.request import Remarks, Request
 from sheetaudit.inputs.trace import Trace
 from sheetaudit.inputs.vocabulary.groups import is_not_recorded, without_suffixes
+from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.model.counts import CROSS, NOT_RECORDED
 from sheetaudit.model.process import Process
 from sheetaudit.model.questions import Ask, asking
@@ -39,6 +40,8 @@ def read_counts(source: Table, request: Request) -> Reading:
     if subtotal and not found.rows.unreadable:  # it may be why a grand total seems wrong
         raise asking(subtotal)
     _refuse_faulty_rows(found)
+    if not found.layout.withdrawn and not source.of_kind(Header.WITHDRAWN):
+        by_hand.refuse_footnotes(source)
     # Which rows are groups must be settled before their names are judged.
     for question in remarks.questions:
         if question.about in (Ask.TABLES, Ask.COUNT):

@@ -167,7 +167,7 @@ class Applications:
                 merged[name] = f"CASE WHEN min({name}) = max({name}) THEN min({name}) END"
             elif name.startswith("job"):
                 merged[name] = f"CASE WHEN min({name}) <> max({name}) THEN {SEVERAL_JOBS} ELSE min({name}) END"
-            elif name == "time_slot":
+            elif name == "time_slot" or (name == "score" and self.coding.decisions.better == "low"):
                 merged[name] = f"min(CASE WHEN belongs THEN {name} END)"
             elif name not in (*self.key, "day", "is_stage"):
                 merged[name] = sql if sql == "false" else f"max(CASE WHEN belongs THEN {name} END)"

@@ -26,7 +26,7 @@ def may_be_listed(profile: Profile, decision: int) -> bool:
         return True
     if not any(map(headers.says_only_chosen, [table.header[decision], *profile.filled(decision)])):
         return False
-    if any(headers.mentions_layoff(text) for part in table.parts for text in (part.name, part.sheet, *part.captions)):
+    if _is_titled_a_layoff(table):
         return True
     if table.of_kind(Header.OF_APPLICANTS):
         return False
@@ -34,6 +34,28 @@ def may_be_listed(profile: Profile, decision: int) -> bool:
         return True
     others = [at for at in table.where(bool) if at != decision and not headers.attribute_kind(table.header[at])]
     return any(_speaks_of_layoff(profile, decision, at) for at in others[:_MOST_COLUMNS])
+
+
+def is_about_a_layoff(profile: Profile, decision: int) -> bool:
+    """By a title, or in a list that is not of applicants, by a header or by most of a column's values."""
+    table, values = profile.table, profile.filled(decision)
+    is_two_faced = headers.says_only_approved(table.header[decision]) or any(map(statuses.may_be_of_a_layoff, values))
+    if not is_two_faced or any(headers.stage_rank(value) == headers.HIRED for value in values):
+        return False
+    if _is_titled_a_layoff(table):
+        return True
+    said = [*table.header, *(value for at in table.where(bool)[:_MOST_COLUMNS] for value in _mostly(table, at))]
+    return not table.of_kind(Header.OF_APPLICANTS) and any(map(headers.mentions_layoff, said))
+
+
+def _is_titled_a_layoff(table: Table) -> bool:
+    return any(
+        headers.mentions_layoff(text) for part in table.parts for text in (part.name, part.sheet, *part.captions)
+    )
+
+
+def _mostly(table: Table, column: int) -> list[str]:
+    return [value for value, rows in Counter(table.sampled(column)).most_common(1) if 2 * rows > len(table.sample)]
 
 
 def _speaks_of_hiring(profile: Profile, decision: int) -> bool:

@@ -40,24 +40,30 @@ class OutcomeColumn:
     otherwise: Mark | None = None  # what they imply of the rest
     is_stage: bool = False
     is_of_employees: bool = False
+    is_about_a_layoff: bool = False  # by something else in the file
 
     @cached_property
     def verdicts(self) -> dict[str, Verdict | None]:
         found = {value: statuses.verdict(value) for value in self.seen}
         ticks = [value for value in found if found[value] is Verdict.YES and fold(value) != "x"]
-        is_loss = headers.mentions_loss(self.title)
         # Then it may be the candidate who rejected.
         answers_offers = "offer" in words(self.title).split() and "accepted" in map(words, found)
         for value in found:
             is_cross = fold(value) == "x" and bool(ticks)
-            is_two_faced = statuses.is_relative(value) and (
-                is_loss or (self.is_of_employees and headers.says_only_chosen(value))
-            )
-            if is_cross or is_two_faced or (answers_offers and words(value) == "rejected"):
+            if is_cross or self._is_two_faced(value) or (answers_offers and words(value) == "rejected"):
                 found[value] = None
             elif words(value) == "declined" and (answers_offers or headers.stage_rank(self.title) == headers.OFFERED):
                 found[value] = Verdict.DECLINED_OFFER
         return found
+
+    def _is_two_faced(self, value: str) -> bool:
+        """To have a layoff approved is not favorable."""
+        if self.is_about_a_layoff:
+            return statuses.may_be_of_a_layoff(value)
+        is_of_a_loss = headers.mentions_loss(self.title)
+        return statuses.is_relative(value) and (
+            is_of_a_loss or (self.is_of_employees and headers.says_only_chosen(value))
+        )
 
     @cached_property
     def yes_means(self) -> Mark | None:
@@ -66,7 +72,9 @@ class OutcomeColumn:
                 return _OPPOSITE[mark] if self.verdicts[value] is Verdict.NO else mark
         if headers.is_adverse(self.title):
             return Mark.NO
-        is_two_faced = self.is_of_employees and headers.says_only_chosen(self.title)
+        is_two_faced = (self.is_of_employees and headers.says_only_chosen(self.title)) or (
+            self.is_about_a_layoff and headers.says_only_approved(self.title)
+        )
         return Mark.YES if self.is_stage or (headers.is_favorable(self.title) and not is_two_faced) else None
 
     @cached_property

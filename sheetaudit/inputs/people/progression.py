@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from sheetaudit.errors import InputError, plural, quoted
@@ -132,15 +133,14 @@ class Progression:
             everything = dict.fromkeys(self._scan.seen(at), 0) if withdrawn else {}
             options = {**waits, **{v: mark for v, mark in named.items() if value_key(v) or not waits}}
             is_of_employees = employees.may_be_listed(self._scan, at)
-            column = OutcomeColumn(table.title(at), seen, options, otherwise, roles.is_funnel, is_of_employees)
+            signs = (is_of_employees, employees.is_about_a_layoff(self._scan, at))
+            column = OutcomeColumn(table.title(at), seen, options, otherwise, roles.is_funnel, *signs)
             if question := outcomes.direction(column):
                 raise asking(question)
             self._remarks.questions += outcomes.unknown_values(column)
             self._remarks.note(Topic.OUTCOME, _in_words(column))
             self.outcomes.append(column)
-            others = OutcomeColumn(
-                column.title, everything, options, otherwise, column.is_stage, column.is_of_employees
-            ).marks
+            others = replace(column, seen=everything).marks
             marks = {value: Mark.WAITING if mark is None else mark for value, mark in (others | column.marks).items()}
             cells.append(coded(f"v{at}", marks))
         self.stages = (roles.first_stage, *(column.title for column in self.outcomes))

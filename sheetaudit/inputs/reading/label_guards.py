@@ -100,7 +100,7 @@ def _stray_code(column: Column, label: str) -> Question | None:
         is_sex = headers.attribute_kind(column.title) == "sex"
         has_words = groups.kind_of_labels(column.sizes) is not None
         is_stray = fold(label) in _UNKNOWN_CODES and (has_words or (is_sex and len(column.sizes) > 2))
-        is_stray = is_stray or (has_words and groups.may_be_no_answer(label))
+        is_stray = is_stray or (has_words and (label.isdigit() or groups.may_be_no_answer(label)))
     if not is_stray:
         return None
     if sexes and attributes_named(label) - {"sex"}:

@@ -33,12 +33,14 @@ _SYNONYMS = (
     ("non binary", "nonbinary", "nb"),
     ("white", "caucasian", "white caucasian", "white or caucasian"),
     ("black or african american", "black african american", "african american", "black"),
-    ("hispanic or latino", "hispanic latino", "hispanic", "latino", "latina", "latinx"),
+    ("hispanic or latino", "hispanic latino", "hispanic", "latino", "latina", "latinx", "latine"),
+    ("asian",),
     ("american indian or alaska native", "american indian or alaskan native", "native american", "american indian"),
     ("native hawaiian or other pacific islander", "native hawaiian or pacific islander", "pacific islander"),
     ("two or more races", "two or more", "2 or more races", "multiracial"),
 )
 _PLACES = {name: (names[0], at) for names in _SYNONYMS for at, name in enumerate(names)}
+_IDLE_WORDS = ("or", "and", "a", "o", "x", "e", "american", "alone", "origin", "descent")
 _SUFFIXES = re.compile(r"(?<=\S)(?:\s*\((?:not hispanic or latin[oa]|united states(?: of america)?|usa?)\))+$", re.I)
 _KINDS = {
     "sex": rf"\b(?:{'|'.join(FEMALE + MALE)})\b",
@@ -154,6 +156,9 @@ def _family(label: str) -> tuple[str, int] | None:
         return str(ages), -len(label)
     if len(parts := re.split(r" ?[,;|&] ?", tidy(label))) > 1 and all(map(kinds_named, parts)):  # in any order
         return str(sorted(map(words, parts))), 0
+    said = [word for word in words(label).split() if word not in _IDLE_WORDS]
+    if said and set(said) <= _PLACES.keys() and len({_PLACES[word][0] for word in said}) == 1:  # as in Latino/a
+        return _PLACES[said[0]][0], len(_PLACES)
     uncoded = re.sub(r"^\w{1,2} ?[-.:)=] | ?[-(] ?\w{1,2}\)?$", "", tidy(label))  # as in "2 - Black"
     if kinds_named(uncoded) and uncoded != tidy(label):
         family, place = _PLACES.get(words(uncoded), (words(uncoded), 0))

@@ -295,6 +295,11 @@ def says_only_chosen(text: str) -> bool:
     return _is_wholly(text, f"(?:not |non ?)?(?:{_CHOSEN})")
 
 
+def says_only_approved(text: str) -> bool:
+    """So are layoffs, and severance is offered."""
+    return _is_wholly(text, "approved|approvals?|recommended|accepted|offered")
+
+
 def may_list_employees(headers: Sequence[str]) -> bool:
     """A weak sign of employees, with no step of hiring beside it."""
     has_steps = any(APPLIED < (stage_rank(title) or APPLIED) < HIRED for title in headers)

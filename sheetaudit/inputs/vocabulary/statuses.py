@@ -82,7 +82,8 @@ _HINTS = {
     r"|^(?:sourced )?prospect(?: only)?$|^new (?:lead|prospect)$|(?:never|not|not yet) applied|did not apply",
     Hint.LET_GO: r"terminated|laid off|fired|dismissed",
     Hint.REJECTED: r"reject\w*|not (?:hired|selected|offered|approved|promoted|admitted|successful|moving forward)"
-    r"|no (?:hire|offer)|denied|fail(?:ed)?|unsuccessful|disqualified|screened out|turned down|rescinded|regret\w*",
+    r"|no (?:hire|offer)|denied|fail(?:ed)?|unsuccessful|disqualified|screened out|turned down|rescinded"
+    r"|overturned|reversed|revoked|regret\w*",
     Hint.PENDING: r"pending|active|in (?:progress|process|review|pipeline)|under (?:review|consideration)|on hold"
     r"|a?waiting|wait ?list\w*|no decision|undecided|tbd|^open$|^new$|scheduled|ongoing|not (?:yet )?reviewed|^still"
     r"|(?:req|requisition|position|job|posting|vacancy|opening|role) (?:was )?(?:closed|frozen)|hiring freeze",
@@ -184,6 +185,11 @@ def is_variant(value: str, other: str) -> bool:
 def is_relative(value: str) -> bool:
     """Whether a word is good or bad only by what was approved or selected."""
     return re.fullmatch(r"(?:not )?(?:selected|approved|recommended|accepted)|denied|deny", words(value)) is not None
+
+
+def may_be_of_a_layoff(value: str) -> bool:
+    """A layoff may be approved or rejected, and severance offered."""
+    return is_relative(value) or words(value) in ("rejected", "offered", "not offered")
 
 
 def is_usual(value: str) -> bool:

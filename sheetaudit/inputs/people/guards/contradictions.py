@@ -108,6 +108,8 @@ def _clash(account: Account, witness: Witness, standing: Standing, value: str) -
     hint, is_selected = witness.hints[value], standing.reached == len(account.stages) - 1
     if standing.is_waiting and not standing.is_unsaid:
         return None
+    if is_selected and not account.is_loss and hint is Hint.INELIGIBLE and "cancel" in value.casefold():
+        return Clash.TURNED_AWAY
     only_if = {
         Hint.HAS_A_REASON: (Clash.TURNED_AWAY, standing.is_unsaid),
         Hint.EMPLOYED: (Clash.STILL_EMPLOYED, account.is_loss and not is_selected and not standing.is_waiting),

@@ -1,11 +1,13 @@
 """Ids that repeat, and ids that are nobody's."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from sheetaudit.errors import listed, quoted
 from sheetaudit.inputs.people.applications import Applications
 from sheetaudit.inputs.people.coding import Coding
 from sheetaudit.inputs.people.scan import NAMES, Repeats
+from sheetaudit.inputs.people.stages import usual_order
 from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.reading.selectors import BLANK, assignment
 from sheetaudit.inputs.vocabulary import headers, statuses
@@ -33,11 +35,22 @@ def ask_about_repeats(coding: Coding, given: Decisions) -> None:
     requisition = table.title(requisitions[0]) if requisitions and not given.by else None
     names = None if scan.plan.name is None else table.title(scan.plan.name)
     if question := repeated(found, requisition, has_requisitions=bool(within), names=names):
-        raise asking(question)
+        raise asking(question if given.outcome or given.stages else _with_a_log(coding, question))
     if scan.plan.names and skipped.isdisjoint(scan.plan.names):
         repeats = scan.repeats(NAMES, within, coding.groups.columns[0], coding.kept)
         if question := repeated_names(list(map(table.title, scan.plan.names)), repeats, requisition):
             raise asking(question)
+
+
+def _with_a_log(coding: Coding, question: Question) -> Question:
+    """A recognized Status that runs from Applied to Hired, on several rows an id, is a log of events."""
+    for at in coding.roles.decided[:1]:
+        stages = usual_order(coding.scan.filled(at))
+        if len(stages) > 2 and headers.stage_rank(stages[0]) == headers.APPLIED:
+            options = {**question.answers[0].options, "event": coding.table.title(at)}
+            log = Answer("Each row is one event of an application", options)
+            return replace(question, answers=[log, *question.answers])
+    return question
 
 
 def repeated_names(titles: Sequence[str], repeats: Repeats, requisition: str | None) -> Question | None:

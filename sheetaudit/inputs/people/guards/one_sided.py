@@ -36,7 +36,10 @@ def questions(applications: Applications, account: Account) -> Iterator[Question
         if causes.is_beside_the_point(title) or (causes.explains_outcomes(title) and not causes.holds_reasons(title)):
             continue
         column = Column(title, applications.coding.scan.values(at), _reached(applications, at))
-        doubts = dict(_doubts(column, account))
+        named = {
+            value.strip() for each in applications.coding.overruling if each.column == at for value in each.matched
+        }
+        doubts = {value: fate for value, fate in _doubts(column, account) if value not in named}
         for value in sorted(doubts, key=lambda value: (-column.reached[value].total(), value))[:_MOST_ASKED]:
             yield _question(column, value, doubts[value], account)
 

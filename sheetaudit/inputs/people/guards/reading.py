@@ -2,10 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from sheetaudit.errors import InputError, quoted
-from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.people.applications import Applications
 from sheetaudit.inputs.people.guards import (
     contradictions,
@@ -21,7 +19,7 @@ from sheetaudit.inputs.people.guards import (
 from sheetaudit.inputs.people.outcomes import Mark
 from sheetaudit.inputs.people.progression import Standing
 from sheetaudit.inputs.people.witnesses import Witness
-from sheetaudit.inputs.reading import cohort
+from sheetaudit.inputs.reading import by_hand, cohort
 from sheetaudit.inputs.vocabulary import headers, statuses
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.statuses import Verdict, is_yes
@@ -32,7 +30,8 @@ _MANY = 20
 
 def questions(applications: Applications, is_inferred: bool) -> Iterator[Question]:
     coding = applications.coding
-    _refuse_headings(coding.table)
+    by_hand.refuse_headings(coding.table)
+    by_hand.refuse_remarks_in_names(coding.table)
     if coding.roles.id is not None:
         yield from ids.unusable(applications)
     if coding.roles.count is not None:
@@ -68,20 +67,9 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
             found.append(question)
     yield from found
     if not found and not coding.remarks.questions:
+        if not any(standing.is_waiting for standing in standings) and not coding.filters:
+            by_hand.refuse_footnotes(coding.table)
         _judge_everybody_or_nobody(applications, standings, is_inferred)
-
-
-def _refuse_headings(table: Table) -> None:
-    """In a list kept by hand, a line such as "Withdrawn applicants" speaks of all the rows under it."""
-    for line, below in pairwise(table.sample if len(table.header) > 2 else ()):
-        if line.cell(0).strip() and len(line.filled) == 1 < len(below.filled) and line.part == below.part:
-            text = line.filled[0]
-            is_a_value = len(set(table.sampled(0))) < len(table.sample) / 4 and table.sampled(0).count(text.strip()) > 1
-            if not is_a_value and (statuses.hint(text) or headers.mentions_loss(text) or "not count" in text.lower()):
-                raise InputError(
-                    f"{table.place(line)}: {quoted(text)} seems to be a heading for the rows under it. Write each "
-                    "person's status in a column, and remove the heading."
-                )
 
 
 def _by_file(applications: Applications) -> dict[str, Counter[Standing]]:

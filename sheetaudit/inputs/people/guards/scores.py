@@ -22,6 +22,7 @@ _LOW_CODES = (-1, -7, -8, -9, -88, -98, -99, -999, -9999)
 _CODES = (0, *_HIGH_CODES, *_LOW_CODES)
 _UNTESTED = re.compile(
     r"\b(?:no ?show\w*|absent|incomplete|expired|invited|untested|unscored|abandoned|timed out|in progress|dns"
+    r"|void\w*|invalid\w*|cheat\w*"
     r"|(?:not|never|didn ?t) (?:yet )?(?:start|take|attempt|attend|complete|finish|test|assess|score|sit|show)\w*)\b"
 )
 _OF_A_TEST = re.compile(r"\b(?:test|testing|assessment|exam|examination|attempt)\b")
@@ -83,7 +84,8 @@ def _unfinished(coding: Coding, source: str) -> Iterator[Question]:
         if any(statuses.verdict(value) is not Verdict.WITHDRAWN for value in scored):
             answers = [
                 Answer(
-                    "They did not finish, so leave them out", {"exclude": tuple(assignment(title, v) for v in scored)}
+                    "Those scores do not count, so leave them out",
+                    {"exclude": tuple(assignment(title, v) for v in scored)},
                 ),
                 Answer("Their scores stand", {"ignore": (title,)}),
             ]
