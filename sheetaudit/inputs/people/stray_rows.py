@@ -22,10 +22,11 @@ def suspicion(table: Table, relation: Relation, texts: Sequence[int], is_thoroug
     ]
     is_blank = rf"{cells[0]} < '0' AND NOT regexp_matches({_joined(read)}, '[^\s\x1f=_-]')"
     is_total = f"contains(lower(concat({', '.join(cells[:3])})), 'otal')"
-    tests = [
-        f"WHEN {' AND '.join(nameless) or 'true'} THEN CASE WHEN {is_blank} THEN '' WHEN {is_total} THEN "
-        f"{_joined(read)} END"
-    ]
+    found = f"CASE WHEN {is_blank} THEN '' WHEN {is_total} THEN {_joined(read)} END"
+    if not is_thorough and all(line.cell(0) >= "0" for line in table.sample):
+        # A total is named in a row's first filled cell, so the next cells need not be read.
+        found = f"CASE WHEN {cells[0]} < '0' OR contains(lower({cells[0]}), 'otal') THEN '' END"
+    tests = [f"WHEN {' AND '.join(nameless) or 'true'} THEN {found}"]
     if relation.may_swallow:
         row = _joined(cells)
         tests.insert(0, f"WHEN CASE WHEN {_has_line_break(cells)} THEN {_is_long_enough(row, cells)} END THEN {row}")
