@@ -7,7 +7,6 @@ import statistics
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import inputs
@@ -39,11 +38,13 @@ def command_line(sources, options):
 
 
 def in_python(sources, options):
-    with suppress(sheetaudit.InputError):
+    try:
         audit = sheetaudit.audit(sources, force=True, **{key: options[key] for key in options.keys() - {"report"}})
         audit.to_excel(WORKBOOK, force=True)
         if "report" in options:
             audit.to_html(options["report"], force=True)
+    except sheetaudit.InputError as error:
+        assert error.questions, error
 
 
 def in_the_app(sources, options):
@@ -53,8 +54,11 @@ def in_the_app(sources, options):
         client = create(cases, "secret", 80).test_client()
         files = [(path.open("rb"), path.name) for path in sources]
         address = client.post("/secret/", data={"files": files}).location
-        assert cases.get(address.split("/")[-2]).job.is_done(within=600)
-        assert "Verdict" in client.get(address, follow_redirects=True).text
+        case = cases.get(address.split("/")[-2])
+        assert case.job.is_done(within=600)
+        client.post(f"{address}files", data={"revision": case.revision})
+        assert case.job.is_done(within=600)
+        assert "The verdict" in client.get(address, follow_redirects=True).text
 
 
 def seconds(way, names, options, rows):
