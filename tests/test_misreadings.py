@@ -425,3 +425,25 @@ def test_a_history_of_statuses_is_offered_as_a_log(source):
     path = source(table("Application ID,Sex,Status", *(f"A{n},Male,{s}" for n, p in enumerate(paths) for s in p)))
     found = sheetaudit.audit(path, **questions(path)[0].answers[0].added_to({}))
     assert counts(found, stage="Interviewed") == {"Male": (34, 14)}
+
+
+def test_a_column_after_the_counts_may_mark_targets(source):
+    rows = "Female,120,18,Actual", "Male,200,50,Actual", "Female,150,30,Target", "Male,150,30,Target"
+    assert counts(first_answers(source(table("Sex,Applicants,Hires,Type", *rows))))["Female"] == (120, 18)
+
+
+def test_a_base_that_does_not_go_with_its_hires_is_refused(refusal):
+    rows = "Jan 2026,Female,50,8", "Feb 2026,Female,70,18"
+    assert "running total" in refusal(table("Month,Sex,Applicants,Hires YTD", *rows), selected="Hires YTD")
+    rows = "Female,120,18", "Male,200,50", "", "Note: Applicants excludes those hired"
+    assert "leaves out those hired" in refusal(table("Sex,Applicants,Hires", *rows))
+
+
+def test_an_offer_turned_down_in_a_comment_is_asked_about(source):
+    rows = "Male,Yes,|5", "Male,No,|13", 'Male,No,"offer made, turned down"|2'
+    assert counts(first_answers(source(table("Sex,Hired,Comments", *rows)))) == {"Male": (20, 7)}
+
+
+def test_people_kept_with_a_last_day_are_asked_about(source):
+    rows = "Male,Yes,2026-01-05|5", "Male,No,|13", "Male,No,2025-03-01|2"
+    assert questions(source(table("Sex,Laid Off,Term Date", *rows)))[0].text.startswith("2 people count as kept")

@@ -18,7 +18,7 @@ from sheetaudit.workbook.seal import seal
 from sheetaudit.workbook.sheet_xml import SheetXml
 
 # Some programs that only read a file show a shared formula in its first cell alone, so a small workbook shares none.
-_MOST_SPELLED_OUT = 20_000
+_MOST_SPELLED_OUT = 60_000
 _CHART_CACHE = re.compile(r"<c:(num|str)Ref><c:f>([^<]*)</c:f>.*?</c:\1Ref>", re.DOTALL)
 _LOOKS_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from operator import le
 
-from sheetaudit.errors import listed, quoted
+from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.counts.totals import CountRow, sum_of
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading.selectors import assignment, value_key
@@ -49,6 +49,16 @@ def running_totals(title: str, by_period: Mapping[str, Sequence[CountRow]], is_s
     ]
     text = f"The rows for {listed(sizes, 4)} in {quoted(title)} may be running totals, which count people again."
     return Question(Ask.TABLES, title, text, answers, sizes)
+
+
+def refuse_mixed_totals(titles: Sequence[str]) -> None:
+    """With a row for each period, neither one row nor their sum would be right for both columns."""
+    running = list(filter(says_running_total, titles))
+    if others := [title for title in titles if running and title not in running]:
+        raise InputError(
+            f"{listed(running)} seems to be a running total, and {listed(others)} does not. Give every count for its "
+            "own period alone, or say in each header that it is YTD."
+        )
 
 
 def running_files(table: Table, title: str, rows: Sequence[CountRow], decisions: Decisions) -> Iterator[Question]:

@@ -123,7 +123,8 @@ def _parts(
     usual = [at for at in free if headers.is_kind(table.header[at], Header.STRATUM, Header.PERIOD, Header.WAVE)]
     parts = list(dict.fromkeys([*known, *usual]))
     others = [at for at in free if at not in parts and not headers.is_kind(table.header[at], Header.FIGURE)]
-    others = [at for at in others if at < first_count or headers.is_kind(table.header[at], Header.REPEAT, Header.DATE)]
+    figures = [at for at in others if at > first_count and is_numeric(table, at)]
+    others = [at for at in others if at not in figures or headers.is_kind(table.header[at], Header.REPEAT, Header.DATE)]
     for at in others[: limits.STAGES]:
         found = profile.together(*names, *parts)
         if found.total() > len(found) < len(profile.together(*names, *parts, at)):
@@ -224,6 +225,8 @@ def _over_time(found: CountsTable, column: int, by_label: dict[str, list[CountRo
     is_dated = are_snapshots or headers.is_kind(title, Header.PERIOD, Header.DATE, Header.WAVE)
     is_timed = column == found.timed or is_dated or fitting_scales(by_label)
     is_said = are_snapshots or any(map(lookalikes.says_running_total, [*titles, title, *captions(table), *by_label]))
+    if is_timed and len(by_label) > 1:
+        lookalikes.refuse_mixed_totals(titles)
     if is_timed and found.layout.stages and column != found.timed:  # for a trend, a note says so
         yield lookalikes.headcounts(title, by_label, titles[0])
     if is_timed or (is_said and not headers.is_kind(title, Header.STRATUM)):

@@ -12,6 +12,7 @@ _ADVICE = "Write each person's status in a column, and remove"
 _WITHDRAWALS_WITHIN = (
     r"(?i)(?:^\s*[*†]|\binclud(?:es|ing)\b)(?!.*\b(?:exclud|not includ|omit|removed|left out)).*\bwithdr"
 )
+_WITHOUT_THE_HIRED = r"(?i)\bapplicants\W+(?:exclud\w+|do(?:es)? not include) (?:those |the )?(?:hire[sd]|selected)"
 
 
 def refuse_headings(table: Table) -> None:
@@ -43,4 +44,8 @@ def refuse_footnotes(table: Table) -> None:
             raise InputError(
                 f"A note in {table.name} says that some people withdrew, and they would count as turned away. Give "
                 "them a status, or in counts a column headed Withdrawn, and remove the note."
+            )
+        if re.search(_WITHOUT_THE_HIRED, text):
+            raise InputError(
+                f"A note in {table.name} says that the base leaves out those hired. Add them, and remove it."
             )

@@ -62,7 +62,7 @@ class Hint(IntEnum):
 # The first that matches is taken. DuckDB reads these too.
 _HINTS = {
     Hint.DECLINED_OFFER: (
-        r"offer (?:was )?(?:declined|refused|rejected|not accepted)"
+        r"offer (?:was )?(?:(?:made|extended) )?(?:but )?(?:declined|refused|rejected|not accepted|turned down)"
         r"|(?:declined|refused|rejected|turned down) (?:\w+ )?offer"
         r"|(?:declined|refused|turned down) (?:the |our )?(?:job|position|role)"
     ),

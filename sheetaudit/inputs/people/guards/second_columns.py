@@ -1,6 +1,7 @@
 """Unused columns that may record the same decision again, or a later one."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from sheetaudit.errors import people, quoted
@@ -21,6 +22,7 @@ _OF_NO_SUCH_EVENT = (
     r"|prior|original|last|former|risk|wish|interest|appl|volunt|resign|retire)"
 )
 _OF_A_LATER_DECISION = r"\b(?:final(?! round)|after|revised|appeal\w*|re ?test|retake|actual|updated|overturned)\b"
+_OF_A_LAST_DAY = r"\b(?:term|termination|separation|exit|leaving|end) date\b|\blast day\b"
 _OF_AN_EVENT = r"hire|promot|interview|offer|screen|select|terminat|lay ?off|laid off|rif\b|separat|assess|test"
 
 
@@ -34,6 +36,7 @@ def questions(coding: Coding, is_inferred: bool) -> Iterator[Question]:
         if at in settled or headers.is_kind(title, Header.SOMEONE_ELSE) or re.search(_OF_NO_SUCH_EVENT, words(title)):
             continue
         asked = [_more_of_the_same(coding, decided, column, at) for decided, column in columns.items()]
+        asked += [_left_anyway(coding, decided, column, at) for decided, column in columns.items() if column.loss]
         if is_inferred and len(columns) == 1 and re.search(_OF_A_LATER_DECISION, words(title)):
             asked.append(_later_decision(coding, *next(iter(columns.items())), at))
         yield from list(filter(None, asked))[:1]
@@ -79,6 +82,23 @@ def _more_of_the_same(coding: Coding, decided: int, column: OutcomeColumn, other
     else:
         text += " If they reached that stage too, put the two columns together in the file."
     return Question(Ask.CONTRADICTION, title, text, answers, coding.scan.values(other))
+
+
+def _left_anyway(coding: Coding, decided: int, column: OutcomeColumn, other: int) -> Question | None:
+    """A last day that those let go have, and some of the others too. Leaving out all who have one would be wrong."""
+    title = coding.table.title(other)
+    if not re.search(_OF_A_LAST_DAY, words(title)):
+        return None
+    dated: Counter[Mark | None] = Counter()
+    for (own, value), rows in coding.scan.together(decided, other).items():
+        dated[column.marks.get(own)] += rows if value == A_DATE else 0
+    if not (dated[Mark.YES] and dated[Mark.NO]):
+        return None
+    text = (
+        f"{people(dated[Mark.YES])} count as kept, but have a {quoted(title)}. If they had left before the decision, "
+        "take their rows out of the file."
+    )
+    return Question(Ask.CONTRADICTION, title, text, [Answer("They were there, and were kept", {"ignore": (title,)})])
 
 
 def _later_decision(coding: Coding, decided: int, column: OutcomeColumn, other: int) -> Question | None:
