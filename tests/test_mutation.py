@@ -140,7 +140,7 @@ def refusal_with(study, change):
     """Why the build fails once `change` has had its way with the laid-out book and the manifest."""
     book, manifest = building.lay_out(study)
     change(book, manifest)
-    with patch.object(building, "lay_out", lambda _: (book, manifest)), pytest.raises(VerificationError) as error:
+    with patch.object(building, "lay_out", lambda *_: (book, manifest)), pytest.raises(VerificationError) as error:
         building.build(study)
     return str(error.value)
 

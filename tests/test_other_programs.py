@@ -4,8 +4,8 @@ import re
 import shutil
 
 import pytest
-from helpers import assert_same_results, rewritten
-from samples import COMMITTED, OUTPUTS, TEMPLATES
+from helpers import assert_same_results, everything_in, rewritten
+from samples import COMMITTED, OUTPUTS, TEMPLATES, audit
 
 SHIPPED = sorted([*OUTPUTS.glob("*.xlsx"), *TEMPLATES.glob("*.xlsx")])
 each_workbook = pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
@@ -33,3 +33,13 @@ def test_gnumeric_calculates_every_stored_value(path, gnumeric, tmp_path):
     copy = shutil.copy(path, tmp_path / path.name)
     stale = rewritten(copy, lambda _, xml: re.sub(r"</f><v>[^<]*</v>", "</f><v>-987654</v>", xml))
     assert_same_results(path, gnumeric(stale))
+
+
+def test_shared_formulas_are_valid_and_give_what_spelled_ones_do(monkeypatch, tmp_path, gnumeric, schema_errors):
+    """No shipped workbook is large enough to share them."""
+    monkeypatch.setattr("sheetaudit.workbook.store._MOST_SPELLED_OUT", 0)
+    path = audit("berkeley_1973").to_excel(tmp_path / "shared.xlsx")
+    assert 't="shared"' in everything_in(path)
+    assert schema_errors(path) == []
+    stale = rewritten(path, lambda _, xml: re.sub(r'(</f>|si="\d+"/>)<v>[^<]*</v>', r"\1<v>-987654</v>", xml))
+    assert_same_results(OUTPUTS / "berkeley_1973.xlsx", gnumeric(stale))
