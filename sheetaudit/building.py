@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -42,8 +43,8 @@ class Built:
 
 
 def build(study: Study) -> Built:
-    results = {} if study.blank else evaluate(study)
-    book, manifest = lay_out(study, len(results[FINDINGS].rows) if results else 0)
+    evaluated = cache(lambda: evaluate(study))  # late, so that a workbook past the limit is refused first
+    book, manifest = lay_out(study, lambda: 0 if study.blank else len(evaluated()[FINDINGS].rows))
     package = Package(write(book), book)
     engine = Engine(package.without_results())
     engine.calculate()
@@ -52,7 +53,7 @@ def build(study: Study) -> Built:
         if engine.at(manifest.landmarks["edits"]) != 0:
             raise VerificationError("The workbook failed its check: it calls its own counts edited. Please report it.")
         checked = type_trial_counts(study, book, engine) if study.blank else study
-        results = results or evaluate(checked)
+        results = evaluate(checked) if study.blank else evaluated()
         comparison = Comparison(manifest, engine, results)
         errors = [cell for cell in package.doubtful if engine.is_error(cell.sheet, cell.top, cell.left)]
         _insist_on_agreement(book, manifest, engine, comparison, errors)

@@ -11,6 +11,7 @@ from sheetaudit.inputs.files.sources import open_table, open_tables
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.people.joined import complements
 from sheetaudit.inputs.people.listing import values_of
+from sheetaudit.inputs.reading.selectors import BLANK
 from sheetaudit.inputs.vocabulary import headers
 from sheetaudit.inputs.vocabulary.numbers import looks_numeric
 from sheetaudit.model.decisions import OPTIONS, Decisions
@@ -94,7 +95,7 @@ def _is_listed(table: Table, column: int) -> bool:
 def _tidied(seen: Counter[str]) -> dict[str, int]:
     totals: Counter[str] = Counter()
     for value, rows in seen.items():
-        totals[value.strip() or "(blank)"] += rows
+        totals[value.strip() or BLANK] += rows
     return dict(totals.most_common(_MOST_VALUES))
 
 

@@ -1,5 +1,7 @@
 """What each sheet holds. `lay_out` turns a study into a book of cells, and the manifest that describes it."""
 
+from collections.abc import Callable
+
 from sheetaudit.analyses import analyses_of
 from sheetaudit.model.record import RECORD_SHEET
 from sheetaudit.model.study import Study
@@ -27,9 +29,9 @@ from sheetaudit.workbook.layout import Book, Sheet
 from sheetaudit.workbook.manifest import Manifest
 
 
-def lay_out(study: Study, found: int = 0) -> tuple[Book, Manifest]:
-    """`found` is how many findings there are. It sizes a printed page, and moves no cell."""
-    plan = Plan(study, four_fifths.suits(study) and four_fifths.may_be_bare(study), found)
+def lay_out(study: Study, count_findings: Callable[[], int] = lambda: 0) -> tuple[Book, Manifest]:
+    """The number of findings sizes a printed page, and moves no cell."""
+    plan = Plan(study, four_fifths.suits(study) and four_fifths.may_be_bare(study), count_findings)
     book = plan.book
     decided, described = _place_audit(plan) if study.has_applicants else _place_one_analysis(plan)
     decisions.place(plan, decided)

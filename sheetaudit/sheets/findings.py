@@ -77,7 +77,7 @@ def place_first(plan: Plan, sheet: Sheet, room: int) -> None:
 
 def place_the_rest(plan: Plan, sheet: Sheet, shown: int) -> None:
     """They end the page. Room for all that there could be would shrink the print, so the last stand below it."""
-    printed = min(_most(plan), max(_FEWEST, plan.findings + _SPARE))
+    printed = min(_most(plan), max(_FEWEST, plan.count_findings() + _SPARE))
     more: dict[str | int, str] = {found: "More findings" if found > shown else "" for found in range(printed + 1)}
     sheet.heading(
         say(when("findings", more, "More findings: the last of the {findings:whole} do not print"), length=20)

@@ -1,6 +1,6 @@
 """What the sheets of one workbook share while they are laid out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -52,8 +52,8 @@ class Candidates(NamedTuple):
 
 
 class Plan:
-    def __init__(self, study: Study, bare: bool, findings: int):
-        self.study, self.process, self.findings = study, study.counts.process, findings
+    def __init__(self, study: Study, bare: bool, count_findings: Callable[[], int]):
+        self.study, self.process, self.count_findings = study, study.counts.process, count_findings
         labels = [len(group) for attribute in study.counts.attributes for group in attribute.groups]
         longest = max([*labels, _ROOM_FOR_TYPED_NAMES if study.decisions.spare else 8])
         self.book = Book("Adverse-impact review", bare, longest, WHOLE_STUDY)

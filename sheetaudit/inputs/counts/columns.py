@@ -38,6 +38,10 @@ class Candidates:
     def every(self) -> list[int]:
         return sorted(self.bases + self.later + self.adverse + self.unfamiliar + self.withdrawn + self.totals)
 
+    @property
+    def has_both_sides(self) -> bool:
+        return len(self.later) == len(self.adverse) == 1
+
     def without(self, columns: Collection[int]) -> "Candidates":
         return Candidates(*([at for at in kind if at not in columns] for kind in astuple(self)))
 

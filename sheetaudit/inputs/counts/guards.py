@@ -11,7 +11,7 @@ from sheetaudit.inputs.counts.layout import Layout
 from sheetaudit.inputs.counts.sections import columns_in_use, several_tables
 from sheetaudit.inputs.counts.totals import CountRow, sum_of
 from sheetaudit.inputs.files.table import Table
-from sheetaudit.inputs.reading.selectors import assignment, value_key
+from sheetaudit.inputs.reading.selectors import assignment, merged_into, value_key
 from sheetaudit.inputs.reading.sums import totals_in_disguise
 from sheetaudit.inputs.vocabulary import headers, periods, reports
 from sheetaudit.inputs.vocabulary.groups import ages_within, is_not_recorded, kinds_named
@@ -59,7 +59,7 @@ def _parts_of_other_rows(
     title: str, key: Key, sums: Mapping[str, tuple[int, ...]], decisions: Decisions
 ) -> Iterator[Question]:
     """A published table's "of which" rows count some of the people above them again, as 50+ does beside 40+."""
-    vouched_for = {value_key(item.rpartition("=")[2]) for item in decisions.merge}
+    vouched_for = merged_into(decisions)
     ages = [label for label in sums if kinds_named(label) == {"age"}]
     for label, counts in sums.items():
         is_a_part = _OF_WHICH.search(words(label)) or any(ages_within(label, other) for other in ages)
@@ -132,7 +132,7 @@ def same_people_again(key: Key, by_label: dict[str, list[CountRow]], at: int) ->
 
 def repeated_rows(title: str, rows: Sequence[CountRow], decisions: Decisions) -> Question | None:
     """Rows of one group that nothing tells apart are added up, unless their numbers show the same people."""
-    vouched_for = {value_key(item.rpartition("=")[2]) for item in decisions.merge}
+    vouched_for = merged_into(decisions)
     earlier: dict[tuple[object, ...], CountRow] = {}
     repeats = {}
     for row in rows:

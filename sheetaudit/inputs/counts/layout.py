@@ -196,13 +196,9 @@ def _recognized(table: Table, decisions: Decisions) -> Layout | None:
         return _with_stages(table, sorted(found.bases + found.later + found.unfamiliar), decisions)
     ask_about_sides(table, found, decisions)
     ask_about_a_step_beside_rejections(table, found, decisions)
-    if not found.bases and _has_both_sides(found) and are_counts(table, found.later + found.adverse):
+    if not found.bases and found.has_both_sides and are_counts(table, found.later + found.adverse):
         return _from_both_sides(table, found.later[0], found.adverse[0])
     return _from_base(table, found, decisions)
-
-
-def _has_both_sides(found: Candidates) -> bool:
-    return len(found.later) == len(found.adverse) == 1
 
 
 def _has_unfamiliar_stages_down_the_side(table: Table, found: Candidates) -> bool:
@@ -222,7 +218,7 @@ def _from_base(table: Table, found: Candidates, decisions: Decisions) -> Layout 
         return None
     insist_on_one_reading(table, found, columns)
     layout = _with_stages(table, in_their_order(table, columns), decisions)
-    if _has_both_sides(found) and found.bases:
+    if found.has_both_sides and found.bases:
         layout.rejected = found.adverse[0]
     return layout
 

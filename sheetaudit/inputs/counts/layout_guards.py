@@ -132,7 +132,7 @@ def ask_about_sides(table: Table, found: Candidates, decisions: Decisions) -> No
     columns = sorted(at for at in found.every if not _is_an_answer(table, at) or at in found.later + found.adverse)
     if found.bases or len(columns) < 2 or not are_counts(table, columns):
         return
-    if len(found.later) == len(found.adverse) == 1:
+    if found.has_both_sides:
         is_clear = _are_two_sides(*titles_of(table, found.later + found.adverse))
         is_clear = is_clear and not any(_is_more_people(table, at, found) for at in found.unfamiliar)
     else:
@@ -153,7 +153,7 @@ def ask_about_those_left(table: Table, found: Candidates, decisions: Decisions) 
 def ask_about_a_step_beside_rejections(table: Table, found: Candidates, decisions: Decisions) -> None:
     """Those under Rejected may have been turned away before they were Interviewed, or after."""
     columns = found.later + found.adverse
-    if found.bases or len(found.later) != 1 or len(found.adverse) != 1:
+    if found.bases or not found.has_both_sides:
         return
     is_a_step = (headers.stage_rank(table.header[found.later[0]]) or 0) < headers.OFFERED
     if is_a_step and is_within(table, found.adverse[0], found.later[0]):

@@ -8,7 +8,7 @@ from operator import le
 from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.counts.totals import CountRow, sum_of
 from sheetaudit.inputs.files.table import Table
-from sheetaudit.inputs.reading.selectors import assignment, value_key
+from sheetaudit.inputs.reading.selectors import assignment, merged_into, value_key
 from sheetaudit.inputs.vocabulary import groups
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question
@@ -64,7 +64,7 @@ def refuse_mixed_totals(titles: Sequence[str]) -> None:
 def running_files(table: Table, title: str, rows: Sequence[CountRow], decisions: Decisions) -> Iterator[Question]:
     """Of stacked files, one that says year to date may hold the people of another."""
     files = [{row.labels: row.counts for row in rows if row.line.part == part} for part in range(len(table.parts))]
-    vouched_for = {value_key(item.rpartition("=")[2]) for item in decisions.merge}
+    vouched_for = merged_into(decisions)
     for part, own in zip(table.parts, files, strict=True):
         if not any(map(says_running_total, [part.name, part.sheet, *part.captions, *table.header])):
             continue

@@ -59,13 +59,13 @@ def _ways_to_count(table: Table, process: Process, stages: Stages, column: int) 
     is_second_base = may_join_base and len(stages[-1]) > 1
     if not is_second_base and not _fits(counts, reached[0], reached[-1]):
         return None
+    if process.adverse and re.search(r"\b(?:total|all)\b", words(process.stages[-1])):
+        return []  # they are in that total, and no option takes them out of it
     waiting = [
         Answer(f"They are under {process.stages[0]}, with no decision on {stage}", {"withdrawn": (f"{title}={stage}",)})
         for stage, (before, after) in zip(process.stages[1:], pairwise(reached), strict=True)
         if _fits(counts, before, after)
     ]
-    if process.adverse and re.search(r"\b(?:total|all)\b", words(process.stages[-1])):
-        return []  # they are in that total, and no option takes them out of it
     added = list(_added_to_a_stage(table, process, stages, column, may_join_base)) if len(stages) == 2 else []
     return (
         added + waiting

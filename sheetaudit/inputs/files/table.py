@@ -77,6 +77,9 @@ class Table:
         """The table of each file."""
         return [self]
 
+    def estimated_rows_in_all(self) -> int:
+        return sum(part.estimated_rows() for part in self.parts)
+
     def relations(self, database: "Database", columns: Sequence[int], numbered: bool) -> Iterator[Relation]:
         """Ways to read people's rows, the quickest first. A later one is tried if DuckDB refuses the one before."""
         raise NotImplementedError

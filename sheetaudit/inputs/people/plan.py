@@ -138,7 +138,7 @@ def _affordable(table: Table, columns: list[int]) -> set[int]:
         for at in few
         if distinct[at] != {A_DATE} or len(table.sampled(at)) < len(table.sample) or _is_a_later_day(table, at)
     ]
-    if sum(part.estimated_rows() for part in table.parts) <= _FEW_ROWS:
+    if table.estimated_rows_in_all() <= _FEW_ROWS:
         return set(few[: 2 * _MOST_COLUMNS])
     chosen, combinations = set[int](), 1
     for at in sorted(few[: 10 * _MOST_COLUMNS], key=lambda at: (not matters(at), len(distinct[at]))):

@@ -37,7 +37,7 @@ class Scan(Profile):
     def __init__(self, database: Database, table: Table, plan: Plan):
         super().__init__(table)
         self.database, self.plan, self.subtotals = database, plan, 0
-        self._estimated_rows = sum(part.estimated_rows() for part in table.parts)
+        self._estimated_rows = table.estimated_rows_in_all()
         self._together: dict[tuple[int, ...], Counter[tuple[str, ...]]] = {}
         self._repeats: dict[tuple[object, ...], Repeats] = {}
         self._twins = [(column, twin) for column in plan.texts for twin in table.twins(column)]

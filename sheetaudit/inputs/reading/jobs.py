@@ -107,7 +107,7 @@ def _not_offered(table: Table, offered: Sequence[int], taken: Collection[int], p
 def _varies(table: Table, column: int) -> bool:
     """The first rows of a long file may all be of one job."""
     values = set(map(fold, set(table.sampled(column))))
-    is_long = sum(part.estimated_rows() for part in table.parts) > 2 * len(table.sample)
+    is_long = table.estimated_rows_in_all() > 2 * len(table.sample)
     return len(values) > 1 or (bool(values) and is_long)
 
 

@@ -37,6 +37,11 @@ def value_key(value: str) -> str:
     return "" if text == BLANK else text
 
 
+def merged_into(decisions: Decisions) -> set[str]:
+    """The keys of the labels that --merge ends in. To name one there vouches for it as a group."""
+    return {value_key(item.rpartition("=")[2]) for item in decisions.merge}
+
+
 def holds_sexes(title: str, labels: Collection[str]) -> bool:
     return headers.attribute_kind(title) == "sex" or groups.kind_of_labels(labels) == "sex"
 

@@ -7,7 +7,7 @@ from operator import add, le, sub
 
 from sheetaudit.errors import listed, quoted
 from sheetaudit.inputs.reading.label_guards import is_about_minorities
-from sheetaudit.inputs.reading.selectors import BLANK, assignment, value_key
+from sheetaudit.inputs.reading.selectors import BLANK, assignment, merged_into, value_key
 from sheetaudit.inputs.vocabulary import groups, headers, reports, statuses
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question
@@ -25,7 +25,7 @@ def totals_in_disguise(
     title: str, sums: Mapping[str, Sums], decisions: Decisions, is_group: bool, excluding: str = ""
 ) -> Iterator[Question]:
     """`sums` has each label's counts over all its rows, as listed. `excluding` is the header to filter on."""
-    vouched_for = {value_key(item.rpartition("=")[2]) for item in decisions.merge} if is_group else set()
+    vouched_for = merged_into(decisions) if is_group else set()
     filled = {label: counts for label, counts in sums.items() if any(counts)}
     found = dict(_sums_of_others(filled))
     if headers.is_kind(title, headers.Header.STRATUM) and (

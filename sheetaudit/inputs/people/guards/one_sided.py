@@ -23,10 +23,7 @@ class Column(NamedTuple):
     title: str
     rows: Mapping[str, int]  # by value, with a decision or not
     reached: Mapping[str, Reached]  # by value
-
-    @property
-    def everybody(self) -> Reached:
-        return sum(self.reached.values(), Reached())
+    everybody: Reached
 
 
 def questions(applications: Applications, account: Account) -> Iterator[Question]:
@@ -35,7 +32,8 @@ def questions(applications: Applications, account: Account) -> Iterator[Question
         title = applications.coding.table.title(at)
         if causes.is_beside_the_point(title) or (causes.explains_outcomes(title) and not causes.holds_reasons(title)):
             continue
-        column = Column(title, applications.coding.scan.values(at), _reached(applications, at))
+        reached = _reached(applications, at)
+        column = Column(title, applications.coding.scan.values(at), reached, sum(reached.values(), Reached()))
         named = {
             value.strip() for each in applications.coding.overruling if each.column == at for value in each.matched
         }
@@ -71,7 +69,8 @@ def _doubts(column: Column, account: Account) -> Iterator[tuple[str, str]]:
     # A column that sets apart all who were turned away only says so again, perhaps with the reasons.
     is_an_echo = sum(column.reached[value].total() for value in stopped) == everybody.total() - everybody[last]
     are_reasons = is_an_echo or causes.holds_reasons(column.title)
-    for value in stopped if len(stopped) > is_an_echo else ():
+    is_a_bare_echo = is_an_echo and len(stopped) == 1
+    for value in () if is_a_bare_echo else stopped:
         if _is_a_doubtful_reason(column, value, account) if are_reasons else _is_shut_out(column, value):
             yield value, "let go" if account.is_loss else "turned away"
     spared = [value for value, reached in column.reached.items() if min(reached) == last]
