@@ -8,14 +8,16 @@ import os
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from sheetaudit.building import Built
     from sheetaudit.report.excerpt import Excerpt
+    from sheetaudit.studies import Inputs
     from sheetaudit.verification.report import Verification
 
     Source = str | os.PathLike[str] | DataFrame
@@ -174,20 +176,30 @@ def audit(
     which is a TOML file or an earlier workbook. `force` lets `trace` replace a file. Raises InputError for input that
     cannot be used; its `questions` are those that options can settle.
     """
-    from sheetaudit.building import build
-    from sheetaudit.studies import Inputs, study_from
+    from sheetaudit.studies import Inputs
     from sheetaudit.workbook.save import check_target, save
 
     inputs = Inputs.of(source, decisions, join, options)
     if trace is None:
-        return Audit(build(study_from(inputs)), inputs.files)
+        return Audit(_built(inputs), inputs.files)
     check_target(Path(trace), inputs.files, force)
     # It has no name, so nothing about people stays behind however the process ends.
     with tempfile.TemporaryFile() as file, io.TextIOWrapper(file, "utf-8-sig", newline="") as lines:
-        built = build(study_from(inputs, lines))
+        built = _built(inputs, lines)
         lines.seek(0)
         save(file, Path(trace), inputs.files, force)
     return Audit(built, [*inputs.files, Path(trace).resolve()])
+
+
+def _built(inputs: "Inputs", trace: TextIO | None = None) -> "Built":
+    from sheetaudit.inputs.files import progress
+    from sheetaudit.studies import study_from
+
+    progress.meanwhile.set(lambda: import_module("sheetaudit.building"))
+    study = study_from(inputs, trace)
+    from sheetaudit.building import build
+
+    return build(study)
 
 
 def verify(path: PathLike, **options: Any) -> "Verification":

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from sheetaudit import published
 from sheetaudit.comparison import Comparison
 from sheetaudit.errors import VerificationError
 from sheetaudit.evaluator import evaluate
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.keys import FINDINGS
 from sheetaudit.model.study import Study
 from sheetaudit.model.tellings import Tone
@@ -31,7 +31,7 @@ class Told(NamedTuple):
     sentence: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Built:
     study: Study
     workbook: bytes
@@ -57,13 +57,13 @@ def build(study: Study) -> Built:
         comparison = Comparison(manifest, engine, results)
         errors = [cell for cell in package.doubtful if engine.is_error(cell.sheet, cell.top, cell.left)]
         _insist_on_agreement(book, manifest, engine, comparison, errors)
-    tables = {
-        name: published.records(table, checked, results, manifest, comparison)
-        for name, table in published.tables(study).items()
-    }
-    verdict = str(engine.at(book.names.cells["verdict"]))
-    flags = str(engine.at(book.names.cells["flags_in_words"])) if study.has_applicants else ""
-    printed = None if study.blank else excerpt(study, book, engine, period_and_source(study))
+        tables = {
+            name: published.records(table, checked, results, manifest, comparison)
+            for name, table in published.tables(study).items()
+        }
+        verdict = str(engine.at(book.names.cells["verdict"]))
+        flags = str(engine.at(book.names.cells["flags_in_words"])) if study.has_applicants else ""
+        printed = None if study.blank else excerpt(study, book, engine, period_and_source(study))
     return Built(study, workbook.getvalue(), tables, verdict, _findings(manifest, comparison), flags, printed)
 
 

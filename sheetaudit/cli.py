@@ -231,6 +231,8 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     # A command is short and makes little garbage, so looking for it only costs time.
     gc.disable()
+    # A query or a checksum beside Python work would otherwise wait 5 ms each time that it needs the interpreter.
+    sys.setswitchinterval(0.0002)
     try:
         commands(prog_name="sheetaudit", windows_expand_args=False)
     finally:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TextIO
 
@@ -10,11 +10,12 @@ from sheetaudit import inputs
 from sheetaudit.errors import InputError
 from sheetaudit.inputs.reading.request import Request
 from sheetaudit.model.decisions import Decisions, as_key
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.study import Study
 from sheetaudit.stored.own import is_own
 
 
-@dataclass(frozen=True)
+@frozen
 class Inputs:
     sources: Sequence[Any]
     join: Any

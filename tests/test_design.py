@@ -9,7 +9,7 @@ import pytest
 from samples import OUTPUTS, ROOT
 
 PACKAGE = ROOT / "sheetaudit"
-BASE = {"errors", "model", "stopping"}
+BASE = {"background", "errors", "model", "stopping"}
 MAY_IMPORT = {
     "errors": {"model"},
     "model": BASE,

@@ -1,7 +1,5 @@
 """The form in which any option can be changed: its controls, and what a submitted one changes."""
 
-from dataclasses import dataclass
-
 from werkzeug.datastructures import MultiDict
 
 from sheetaudit.app.cases import Case
@@ -9,6 +7,7 @@ from sheetaudit.app.tasks import Columns, Options, Role
 from sheetaudit.app.words import SECTIONS, SETTINGS, Setting
 from sheetaudit.errors import InputError, plural
 from sheetaudit.model.decisions import NONE, OPTIONS, Decisions
+from sheetaudit.model.frozen import frozen
 
 Menu = dict[str, dict[str, str]]  # under each heading, the values and what is shown for them
 Entries = dict[str, list[str]]  # what each control holds
@@ -27,7 +26,7 @@ _STILL_TRUE = "This was set before you changed the column. Correct it, or press 
 _ABOUT_GROUPS = ("merge", "not-recorded", "reference")
 
 
-@dataclass(frozen=True)
+@frozen
 class Control:
     key: str
     setting: Setting

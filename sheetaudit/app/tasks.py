@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.questions import Question
 
 Options = dict[str, Any]  # keyed as in a decisions file; None takes back what such a file has
@@ -34,7 +35,7 @@ class Upload:
         return self.path.name
 
 
-@dataclass(frozen=True)
+@frozen
 class Task:
     uploads: list[Upload]
     only_sort: bool = False
@@ -43,13 +44,13 @@ class Task:
     columns: Columns | None = None  # from an earlier task, to spare a pass over the rows
 
 
-@dataclass(frozen=True)
+@frozen
 class Report:
     html: str
     warnings: list[str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Result:
     verdict: str
     findings: list[str]
@@ -60,7 +61,7 @@ class Result:
     downloads: dict[str, bytes]  # by the end of the file's name
 
 
-@dataclass(frozen=True)
+@frozen
 class Check:
     formulas: int
     problems: list[tuple[str, str, str]]

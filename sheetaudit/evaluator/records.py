@@ -1,10 +1,11 @@
 """The form of the evaluator's results."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.keys import Key
 from sheetaudit.model.tellings import SORT_OFFSET, Telling
 
@@ -17,7 +18,7 @@ class Result(NamedTuple):
 Results = dict[Key, Result]
 
 
-@dataclass(frozen=True)
+@frozen
 class Quote:
     """The sentence that the workbook has for a record."""
 

@@ -4,17 +4,19 @@ open (files/) -> profile the columns -> Reading (reading/) -> tally (counts/, pe
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from sheetaudit.background import Background
 from sheetaudit.errors import InputError
 from sheetaudit.inputs.assemble import assemble
 from sheetaudit.inputs.availability import assemble_availability, holds_availability, read_availability
 from sheetaudit.inputs.counts.layout import holds_counts
-from sheetaudit.inputs.files.on_disk import Digest
+from sheetaudit.inputs.files.on_disk import sha256
 from sheetaudit.inputs.files.sources import open_table, open_tables
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading.exploring import Attempt, Reading, explore
@@ -24,13 +26,16 @@ from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Question, asking
 from sheetaudit.model.study import SourceFile, Study
 
+if TYPE_CHECKING:
+    from sheetaudit.inputs.people import People
+
 Observer = Callable[[Reading], None]
 
 
 def read(sources: Sequence[Any], request: Request, join: Any = None, observer: Observer | None = None) -> Study:
     """Raises InputError with every open question. `observer` is shown the reading either way."""
     given = [*sources] if join is None else [*sources, join]
-    digests = [Digest(Path(each)) if isinstance(each, str | PathLike) else None for each in given]
+    digests = [Background(partial(sha256, Path(each))) if isinstance(each, str | PathLike) else None for each in given]
     table = open_tables(sources, request.decisions)
     joined = None if join is None else open_joined(join, request)
     reading = examine(table, request, joined)
@@ -65,7 +70,7 @@ def _with_place(table: Table, question: Question) -> Question:
 def _attempts(table: Table, request: Request, joined: Table | None) -> Iterator[Attempt]:
     """Reads the table under a request. An answer can turn it from one shape into the other."""
     check_combination(table, request.decisions)
-    people = None
+    people, stack = None, ExitStack()
 
     def attempt(asked: Request) -> Reading:
         nonlocal people
@@ -75,17 +80,21 @@ def _attempts(table: Table, request: Request, joined: Table | None) -> Iterator[
             from sheetaudit.inputs.counts.tally import read_counts
 
             return read_counts(table, asked)
-        # DuckDB takes longer to load than a table of counts takes to audit.
-        from sheetaudit.inputs.people import People
-
-        people = people or People(table, joined, request.decisions)
+        people = people or _people(table, joined, request.decisions, stack)
         return people.read(asked)
 
-    try:
+    with stack:
         yield attempt
-    finally:
-        if people:
-            people.close()
+
+
+def _people(table: Table, joined: Table | None, decisions: Decisions, stack: ExitStack) -> "People":
+    """DuckDB takes longer to load than a table of counts takes to audit. It starts while the rest loads."""
+    from sheetaudit.inputs.files.database import Database
+
+    database = stack.enter_context(Database())
+    from sheetaudit.inputs.people import People
+
+    return People(database, table, joined, decisions)
 
 
 def _refuse_a_file_given_twice(files: Sequence[SourceFile]) -> None:

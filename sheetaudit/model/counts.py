@@ -1,18 +1,19 @@
 """The counts that a workbook holds, in blocks that cross only what a table needs."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from operator import add
 from typing import NamedTuple
 
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.process import Process
 
 NOT_RECORDED = "Not recorded"
 CROSS = " × "
 
 
-@dataclass(frozen=True)
+@frozen
 class BlockKind:
     """What a block counts. With no measures of its own it has the process's, and so describes everybody."""
 
@@ -52,7 +53,7 @@ def summed(rows: Iterable[tuple[tuple[str, ...], tuple[float, ...]]]) -> dict[tu
     return sums
 
 
-@dataclass(frozen=True)
+@frozen
 class Block:
     """Counts by one attribute or two, and perhaps by other keys such as the stratum or the score band.
 
@@ -74,7 +75,7 @@ class Block:
         return list(dict.fromkeys(row.labels[position] for row in self.rows))
 
 
-@dataclass(frozen=True)
+@frozen
 class Attribute:
     """An attribute or an intersection, and the block that it rolls up from."""
 
@@ -94,7 +95,7 @@ class Attribute:
         return [group for group in dict.fromkeys(map(self.group_of, self.block.rows)) if group != NOT_RECORDED]
 
 
-@dataclass(frozen=True)
+@frozen
 class Counts:
     process: Process
     names: tuple[str, ...]  # the single attributes, in order

@@ -1,7 +1,7 @@
 """Every option, defined once for the command line, the decisions file and Python."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import Field, dataclass, field, fields, replace
+from dataclasses import Field, field, fields, replace
 from datetime import date as Day
 from fractions import Fraction
 from numbers import Number
@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.model import limits
+from sheetaudit.model.frozen import frozen
 
 SETTINGS = ("threshold", "alpha", "small", "min_share")
 NONE = "(none)"  # as the value of a repeatable option, it clears what a decisions file has
@@ -104,7 +105,7 @@ def _option(parse: Callable[[Any], Any], metavar: str, about: str, default: Any 
     return field(default=default, metadata={"parse": parse, "metavar": metavar, "about": about, "rows": rows})
 
 
-@dataclass(frozen=True)
+@frozen
 class Decisions:
     group: tuple[str, ...] = _option(_texts, "COL", "An attribute column. The first two are also crossed.", ())
     intersect: tuple[str, ...] = _option(_column_pairs, "A,B", "Another pair of attributes to cross.", ())

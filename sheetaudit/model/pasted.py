@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from sheetaudit.errors import quoted
 from sheetaudit.model.counts import NOT_RECORDED, Counts, Row
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.keys import Key
 from sheetaudit.model.text import fold, tidy
 
@@ -56,7 +57,7 @@ def option(choice: str, header: str, value: str) -> str:
     return f"{choice} ({header}: {value})"
 
 
-@dataclass(frozen=True)
+@frozen
 class Pasted:
     """It is never part of a workbook's record."""
 

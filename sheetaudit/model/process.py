@@ -1,8 +1,8 @@
 """What is counted for each group, and which counts make each step."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.losses import Loss, loss_called
 
 END_TO_END, TO_OFFER = "end", "offer"
@@ -22,7 +22,7 @@ _TITLES = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     """One decision. Its base is the `entered` measures less the `withdrawn` ones; `passed` were selected."""
 
@@ -33,7 +33,7 @@ class Step:
     withdrawn: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Process:
     stages: tuple[str, ...] = ()  # a single decision has two: the applicants, then its column
     funnel: bool = False

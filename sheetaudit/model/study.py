@@ -1,12 +1,13 @@
 """Everything that one workbook is built from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from typing import NamedTuple
 
 from sheetaudit.model.counts import CROSS, Attribute, Counts
 from sheetaudit.model.decisions import SETTINGS, Decisions
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.pasted import Pasted, Words
 from sheetaudit.model.strata import strata_of
 
@@ -42,7 +43,7 @@ class SourceFile(NamedTuple):
     sha256: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Source:
     """Where the counts came from, and what became of each row."""
 
@@ -61,7 +62,7 @@ class Source:
         return self.rows_read - sum(self.left_out.values())
 
 
-@dataclass(frozen=True)
+@frozen
 class Study:
     counts: Counts
     decisions: Decisions

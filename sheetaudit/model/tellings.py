@@ -1,7 +1,8 @@
 """The kinds of sentence that a first page can have, and their order."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from sheetaudit.model.frozen import frozen
 
 ALL_OTHERS = "All other groups"
 MOST_GAPS = 5
@@ -18,7 +19,7 @@ class Tone(StrEnum):
     TO_KNOW = "To know"
 
 
-@dataclass(frozen=True)
+@frozen
 class Telling:
     """The `most` weightiest of a kind are told, after those of every kind with a lower `place`."""
 

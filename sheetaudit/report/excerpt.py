@@ -1,8 +1,8 @@
 """The little that a report needs from a workbook, kept so that the engine and the layout can be let go."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.local_law_144 import PAGE, pages
 from sheetaudit.model.record import justification_key
 from sheetaudit.model.study import Study
@@ -13,7 +13,7 @@ from sheetaudit.workbook.layout import Book
 _UNDER_TWO_PERCENT = "Under 2%"
 
 
-@dataclass(frozen=True)
+@frozen
 class Excerpt:
     first: Page
     source: str  # and period, in the words of Summary, since the other first sheets leave them to Decisions

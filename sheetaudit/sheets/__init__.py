@@ -17,16 +17,16 @@ from sheetaudit.sheets import (
     formulas,
     four_fifths,
     gaps,
-    pasted,
     picture,
     remarks,
-    strata,
     summary,
     totals,
 )
 from sheetaudit.sheets.plan import Plan
 from sheetaudit.workbook.layout import Book, Sheet
 from sheetaudit.workbook.manifest import Manifest
+
+_IN_FRONT_FOR_PASTING = ("Start", "Paste", "Outcomes", "Groups")
 
 
 def lay_out(study: Study, count_findings: Callable[[], int] = lambda: 0) -> tuple[Book, Manifest]:
@@ -40,7 +40,7 @@ def lay_out(study: Study, count_findings: Callable[[], int] = lambda: 0) -> tupl
     checks.place(plan, book.add_sheet("Checks", workings=True))
     book.sheets.sort(key=lambda sheet: (sheet.workings, sheet is built, sheet is described, sheet.name == "Strata"))
     if study.paste_words:
-        book.sheets.sort(key=lambda sheet: sheet.name not in pasted.IN_FRONT)
+        book.sheets.sort(key=lambda sheet: sheet.name not in _IN_FRONT_FOR_PASTING)
     book.resolve()
     formulas.place(book, described)
     decisions.bookmark_sheets(book)
@@ -89,6 +89,8 @@ def _place_tables(plan: Plan) -> None:
 def _place_comparisons(plan: Plan) -> None:
     has_jobs = plan.study.counts.has_jobs
     if has_jobs:
+        from sheetaudit.sheets import strata
+
         strata.place_counts(plan)
     comparisons.place(plan)
     if has_jobs:

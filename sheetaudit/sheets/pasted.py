@@ -12,7 +12,6 @@ from sheetaudit.workbook.fields import Field, workings
 from sheetaudit.workbook.layout import Grid, Sheet
 from sheetaudit.workbook.references import ALL_ROWS, Area, Key, Link, Scope
 
-IN_FRONT = ("Start", "Paste", "Outcomes", "Groups")
 PRIVACY = (
     "Once you paste, this workbook holds people's rows. Guard it as you do the export. To share the results, print "
     "the Four-fifths sheet, or run sheetaudit build on this file, which gives a workbook of counts alone."

@@ -1,13 +1,14 @@
 """The study that a workbook holds now, after whatever was typed into it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs.vocabulary.headers import mentions_loss
 from sheetaudit.model.availability import AVAILABILITY, fault_in
 from sheetaudit.model.counts import Counts
 from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.pass_marks import present_mark
 from sheetaudit.model.pasted import Words
 from sheetaudit.model.process import Process
@@ -22,7 +23,7 @@ from sheetaudit.workbook.engine import as_label
 from sheetaudit.workbook.references import Area
 
 
-@dataclass(frozen=True)
+@frozen
 class ReadBack:
     study: Study  # not to be relied on if there are faults
     faults: list[Fault]

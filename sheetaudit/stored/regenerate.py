@@ -8,7 +8,7 @@ from typing import Any
 from sheetaudit.errors import InputError
 from sheetaudit.inputs.assemble import study_of
 from sheetaudit.inputs.availability import check_retyped
-from sheetaudit.inputs.files.on_disk import Digest
+from sheetaudit.inputs.files.on_disk import sha256
 from sheetaudit.model.counts import NOT_RECORDED, Counts
 from sheetaudit.model.decisions import OPTIONS, Decisions
 from sheetaudit.model.record import JUSTIFICATION
@@ -47,7 +47,7 @@ def regenerate(path: Path, given: Mapping[str, Any]) -> Study:
     check_retyped(counts, decisions)
     source = built.source
     if now.pasted:
-        source = source_of(now.pasted, SourceFile(path.name, Digest(path).result()))
+        source = source_of(now.pasted, SourceFile(path.name, sha256(path)))
     elif built.blank or edits(built.counts, now.counts):
         source = _typed_source(path, built, now.counts)
     source = replace(source, notes=tuple(dict.fromkeys([*source.notes, *notes])))
@@ -92,7 +92,7 @@ def _typed_source(path: Path, built: Study, counts: Counts) -> Source:
     if not built.blank:
         notes += _notes_that_still_apply(built.source)
     rows = sum(any(row.counts) or set(row.labels) != {NOT_RECORDED} for block in counts.blocks for row in block.rows)
-    return Source((SourceFile(path.name, Digest(path).result()),), rows, {}, tuple(notes))
+    return Source((SourceFile(path.name, sha256(path)),), rows, {}, tuple(notes))
 
 
 def _notes_that_still_apply(first: Source) -> Iterator[Note]:

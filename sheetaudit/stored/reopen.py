@@ -1,6 +1,5 @@
 """Opening a workbook that sheetaudit built, whatever program has saved it since."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,6 +7,7 @@ from python_calamine import CalamineError
 
 from sheetaudit.errors import InputError
 from sheetaudit.model import record
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.study import Study
 from sheetaudit.stored.sound_manifest import sound_manifest
 from sheetaudit.workbook.engine import Calculated, Engine, Unloadable, calculated
@@ -25,7 +25,7 @@ class Fault(NamedTuple):
     message: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Reopened:
     path: Path
     engine: Engine  # calculated

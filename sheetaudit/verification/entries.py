@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sheetaudit.errors import quoted
 from sheetaudit.evaluator import evaluate
@@ -11,6 +11,7 @@ from sheetaudit.inputs.vocabulary.groups import is_not_recorded
 from sheetaudit.inputs.vocabulary.reports import is_total
 from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.model.decisions import SETTINGS
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.study import Study
 from sheetaudit.stored.edits import edits
 from sheetaudit.stored.read_back import ReadBack, read_back
@@ -21,7 +22,7 @@ from sheetaudit.workbook.references import Area
 UNRELIABLE = "No result can be relied on."
 
 
-@dataclass(frozen=True)
+@frozen
 class Entries:
     study: Study
     problems: list[Problem]

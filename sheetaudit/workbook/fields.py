@@ -1,16 +1,17 @@
 """How a column or a single cell is described, before it has an address."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
+from sheetaudit.model.frozen import frozen
 from sheetaudit.workbook import wording
 from sheetaudit.workbook.wording import Wording
 
 EMPTY = '""'
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Field:
     """A named column or cell. Its formula reads like the formula bar, with `{names}` for addresses.
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from sheetaudit.errors import InputError
 from sheetaudit.model import limits
+from sheetaudit.model.frozen import frozen
 from sheetaudit.workbook.fields import Field, say
 from sheetaudit.workbook.manifest import Claim, Position
 from sheetaudit.workbook.references import Area, Key, Run, Scope, resolve
@@ -30,7 +31,7 @@ class Series(NamedTuple):
     path: Area | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Chart:
     title: str
     description: str
@@ -49,7 +50,7 @@ class Pending(NamedTuple):
     area: Area
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Sheet:
     book: "Book"
     name: str

@@ -5,10 +5,10 @@ import json
 import string
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from sheetaudit.model.frozen import frozen
 from sheetaudit.workbook.references import Area, Key, Run
 from sheetaudit.workbook.wording import Wording
 
@@ -30,7 +30,7 @@ class Claim(NamedTuple):
     first_record: int = 0
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class SheetManifest:
     name: str
     runs: Sequence[Run]
@@ -44,7 +44,7 @@ class SheetManifest:
         return formulas
 
 
-@dataclass(frozen=True)
+@frozen
 class Manifest:
     sheets: Sequence[SheetManifest]
     claims: Sequence[Claim]

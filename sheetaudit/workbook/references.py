@@ -21,12 +21,11 @@ from xlsxwriter.utility import quote_sheetname, xl_cell_to_rowcol, xl_col_to_nam
 Key = tuple[str, str, str]  # of the evaluator's results: the table, the attribute and the step
 _NAME = re.compile(r"\{(?:(\w+)\.(?!\.))?(\w+)(?:\.\.(\w+))?(?::(\w+))?\}")
 ALL_ROWS = 1_048_576
-_SHIFTS = {None: 0, "previous": -1, "next": 1, "upto": 0, "above": -1}
+_SHIFTS = {"": 0, "previous": -1, "next": 1, "upto": 0, "above": -1}
 Slots = list[int | Sequence[int]]
 
 
 letters = cache(xl_col_to_name)
-_absolute = lru_cache(maxsize=4096)(xl_range_abs)
 
 
 @cache
@@ -51,8 +50,7 @@ class Area(NamedTuple):
 
     @property
     def absolute(self) -> str:
-        cells = str(_absolute(*self.corners))
-        return re.sub(r"\$\d+", "", cells) if self.height == ALL_ROWS else cells
+        return _absolute(self)
 
     def __str__(self) -> str:
         return f"{self.sheet}!{xl_range(*self.corners)}"
@@ -69,6 +67,12 @@ class Area(NamedTuple):
         quoted, plain, first, last = found.groups()
         (top, left), (bottom, right) = xl_cell_to_rowcol(first), xl_cell_to_rowcol(last or first)
         return cls(plain or quoted.replace("''", "'"), top, left, bottom - top + 1, right - left + 1)
+
+
+@lru_cache(maxsize=4096)
+def _absolute(area: Area) -> str:
+    cells = str(xl_range_abs(*area.corners))
+    return re.sub(r"\$\d+", "", cells) if area.height == ALL_ROWS else cells
 
 
 class Link(NamedTuple):
@@ -88,6 +92,7 @@ class Scope:
         self.cells: dict[str, Area] = {}
         self.columns: dict[str, int] = {}
         self.links: dict[str, Link] = {}
+        self.itself = Link(self)
         self.defined: dict[str, str] = {}  # cells that formulas call by a name of the workbook's
 
     def chain(self) -> Iterable["Scope"]:
@@ -143,19 +148,13 @@ class Run(NamedTuple):
         return {(row, self.left): text for row, text in enumerate(self.texts(), self.top)}
 
 
-class _Name(NamedTuple):
-    alias: str | None
-    name: str
-    last: str | None
-    form: str | None
+_Name = tuple[str, str, str, str]  # the alias, the name, the last name of a span, and the form
 
 
 @lru_cache(maxsize=4096)
 def _parsed(template: str) -> tuple[list[str], list[_Name]]:
     """The text around the names, and the names."""
-    return _NAME.split(template)[:: len(_Name._fields) + 1], [
-        _Name(*each.groups()) for each in _NAME.finditer(template)
-    ]
+    return _NAME.split(template)[:: _NAME.groups + 1], _NAME.findall(template)
 
 
 def resolve(template: str, scope: Scope, area: Area) -> Run:
@@ -171,12 +170,12 @@ def resolve(template: str, scope: Scope, area: Area) -> Run:
 
 def _address(wanted: _Name, scope: Scope, home: Area) -> tuple[str, Slots]:
     alias, name, last, form = wanted
-    link = next(outer.links[alias] for outer in scope.chain() if alias in outer.links) if alias else Link(scope)
+    link = next(outer.links[alias] for outer in scope.chain() if alias in outer.links) if alias else scope.itself
     owner = link.scope.owner(name)
     if name in owner.defined:
         return owner.defined[name], []
     area = owner.area(name, last)
-    prefix = "" if area.sheet == home.sheet else sheet_prefix(area.sheet).replace("{", "{{").replace("}", "}}")
+    prefix = "" if area.sheet == home.sheet else _prefix_in_a_pattern(area.sheet)
     if name in owner.columns and form in ("first", "head"):
         return prefix + area._replace(top=area.top - (form == "head"), height=1).absolute, []
     is_whole = form == "all" or (form == "table" and owner.run == owner.size and link.lengths is None)
@@ -190,7 +189,12 @@ def _address(wanted: _Name, scope: Scope, home: Area) -> tuple[str, Slots]:
     return prefix + (f"{cells}:{cells}" if is_whole and ":" not in cells else cells), []
 
 
-def _by_row(area: Area, form: str | None, link: Link, run: int, height: int) -> tuple[str, Slots]:
+@cache
+def _prefix_in_a_pattern(sheet: str) -> str:
+    return sheet_prefix(sheet).replace("{", "{{").replace("}", "}}")
+
+
+def _by_row(area: Area, form: str, link: Link, run: int, height: int) -> tuple[str, Slots]:
     left, right, first = letters(area.left), letters(area.left + area.width - 1), area.top + 1
     if form == "table":
         starts = [first + row - (0 if link.lengths else row % run) for row in link.rows or range(height)]

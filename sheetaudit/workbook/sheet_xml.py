@@ -23,6 +23,7 @@ Results = Callable[[Run], Iterable[tuple[str, str]]]
 
 _ROW = re.compile(r'<row r="(\d+)"(?: spans="[^"]*")?([^>]*?)(?:/>|>(.*?)</row>)')
 _CELL = re.compile(r'<c r="([A-Z]+)\d+"((?: s="\d+")?/>|.*?</c>)')
+_ZERO = ("", "<v>0</v>")  # the engine prints a warning for a cell with no value
 _DIMENSION = re.compile(r'(?<=<dimension ref=")[^"]*')
 
 
@@ -41,35 +42,47 @@ def originals(sheet: Sheet) -> dict[tuple[Value, str], Position]:
 class SheetXml:
     def __init__(self, xml: str, sheet: Sheet):
         self._before, data, self._after = re.split("</?sheetData>", xml)
-        self._runs = _joined(sheet)
         usual = "" if sheet.fits_typing else f' ht="{ROW_POINTS}" customHeight="1"'
         self._looks: dict[int, str] = defaultdict(lambda: usual)
-        self._rows: dict[int, dict[int, str]] = defaultdict(dict)  # each cell from its style on
-        for number, look, cells in _ROW.findall(data):
-            self._looks[int(number) - 1] = look
-            self._rows[int(number) - 1] = {_column(name): rest for name, rest in _CELL.findall(cells)}
-        kinds = {kind: self._rows[row][column] for kind, (row, column) in originals(sheet).items()}
-        for at, value in sheet.values.items():
-            if at not in sheet.links:
-                self._rows[at[0]][at[1]] = kinds[value, sheet.styles[at]]
-        self._styles = [kinds[None, sheet.styles[run.top, run.left]].removesuffix("/>") for run in self._runs]
+        self._written_rows: list[int] = []
+        cells: dict[Position, str] = {}  # each from its style on
+        for number, look, row_text in _ROW.findall(data):
+            self._written_rows.append(row := int(number) - 1)
+            self._looks[row] = look
+            cells |= {(row, _column(name)): rest for name, rest in _CELL.findall(row_text)}
+        kinds = {kind: cells[at] for kind, at in originals(sheet).items()}
+        cells |= {at: kinds[value, sheet.styles[at]] for at, value in sheet.values.items() if at not in sheet.links}
+        self._fixed: dict[int, dict[int, str]] = defaultdict(dict)  # by column, then by row
+        for (row, column), rest in cells.items():
+            self._fixed[column][row] = f'<c r="{letters(column)}{row + 1}"{rest}'
+        self._runs: dict[int, list[tuple[Run, str]]] = defaultdict(list)  # by column, each with its style
+        for run in _joined(sheet):
+            self._runs[run.left].append((run, kinds[None, sheet.styles[run.top, run.left]].removesuffix("/>")))
 
-    def text(self, results: Results, shares: bool) -> str:
-        rows = defaultdict(dict, {row: cells.copy() for row, cells in self._rows.items()})
-        numbers = count() if shares else None
-        for run, style in zip(self._runs, self._styles, strict=True):
-            column = run.left
-            for row, (kind, result), formula in zip(count(run.top), results(run), _formulas(run, numbers)):
-                rows[row][column] = f"{style}{kind}>{formula}{result}</c>"
-        width = max(max(cells, default=0) for cells in rows.values()) + 1
-        starts = [f'<c r="{letters(column)}' for column in range(width)]
-        pieces = [_DIMENSION.sub(xl_range(0, 0, max(rows), width - 1), self._before), "<sheetData>"]
+    def for_the_engine(self) -> str:
+        """It reads shared formulas three times as fast, and would calculate twice for the sake of the highlights."""
+        return self._up_to_the_last_cell(lambda run: repeat(_ZERO), shares=True) + "</worksheet>"
+
+    def with_results(self, results: Results, shares: bool) -> str:
+        return self._up_to_the_last_cell(results, shares) + self._after
+
+    def _up_to_the_last_cell(self, results: Results, shares: bool) -> str:
+        rows: dict[int, list[str]] = defaultdict(list, {row: [] for row in self._written_rows})
+        columns, numbers = sorted({*self._fixed, *self._runs}), count() if shares else None
+        for column in columns:
+            for row, cell in self._cells(column, results, numbers).items():
+                rows[row].append(cell)
+        pieces = [_DIMENSION.sub(xl_range(0, 0, max(rows), columns[-1]), self._before), "<sheetData>"]
         for row in sorted(rows):
-            cells, end = rows[row], f'{row + 1}"'
-            pieces.append(f'<row r="{end}{self._looks[row]}>')
-            pieces += [f"{starts[column]}{end}{cells[column]}" for column in sorted(cells)]
-            pieces.append("</row>")
-        return "".join([*pieces, "</sheetData>", self._after])
+            pieces += (f'<row r="{row + 1}"{self._looks[row]}>', *rows[row], "</row>")
+        return "".join([*pieces, "</sheetData>"])
+
+    def _cells(self, column: int, results: Results, numbers: Iterator[int] | None) -> dict[int, str]:
+        cells, start = self._fixed[column].copy(), f'<c r="{letters(column)}'
+        for run, style in self._runs[column]:
+            for row, (kind, result), formula in zip(count(run.top), results(run), _formulas(run, numbers)):
+                cells[row] = f'{start}{row + 1}"{style}{kind}>{formula}{result}</c>'
+        return cells
 
 
 def _joined(sheet: Sheet) -> list[Run]:

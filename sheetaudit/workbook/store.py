@@ -3,12 +3,11 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from html import escape, unescape
-from itertools import repeat
 from typing import IO
 
 from sheetaudit.workbook.engine import ERRORS, Calculated, Engine
@@ -24,34 +23,32 @@ _LOOKS_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 
 
 class Package:
-    def __init__(self, written: bytes, book: Book):
-        with zipfile.ZipFile(io.BytesIO(written)) as source:
-            self._parts = {member: source.read(member).decode() for member in source.infolist()}
+    def __init__(self, parts: Mapping[str, str], book: Book):
+        self._parts = parts
         self._sheets = {f"xl/worksheets/sheet{number}.xml": sheet for number, sheet in enumerate(book.sheets, 1)}
         self._cells = {
             member: SheetXml(text, sheet)
             for member, text in self._parts.items()
-            if (sheet := self._sheets.get(member.filename)) and sheet.styles
+            if (sheet := self._sheets.get(member)) and sheet.styles
         }
         self._shares = book.formula_count > _MOST_SPELLED_OUT
         self.doubtful: list[Area] = []  # cells whose result is spelled like an error
 
     def without_results(self) -> bytes:
-        """Always with shared formulas, which the engine reads three times as fast."""
         stored = io.BytesIO()
         with zipfile.ZipFile(stored, "w") as target:
             for member, text in self._parts.items():
-                if member in self._cells:  # the engine prints a warning for a cell with no value
-                    text = self._cells[member].text(lambda run: repeat(("", "<v>0</v>")), shares=True)
-                target.writestr(member.filename, text)
+                target.writestr(member, self._cells[member].for_the_engine() if member in self._cells else text)
         return stored.getvalue()
 
     @contextmanager
     def storing_results(self, engine: Engine, stored: IO[bytes]) -> Iterator[None]:
         """The results are read at once. They are compressed into `stored` while the block runs."""
         with zipfile.ZipFile(stored, "w") as target, ThreadPoolExecutor(1) as packer:
+            # A small workbook gains little from being squeezed.
+            write = partial(target.writestr, compress_type=zipfile.ZIP_DEFLATED, compresslevel=5 if self._shares else 2)
             packed = [
-                packer.submit(target.writestr, member, self._calculated(member, engine), zipfile.ZIP_DEFLATED, 5)
+                packer.submit(write, zipfile.ZipInfo(member), self._calculated(member, engine))
                 for member in self._parts
             ]
             yield
@@ -59,11 +56,11 @@ class Package:
                 part.result()
             target.comment = seal(target)
 
-    def _calculated(self, member: zipfile.ZipInfo, engine: Engine) -> str:
+    def _calculated(self, member: str, engine: Engine) -> str:
         if member in self._cells:
-            results = partial(self._results, engine, self._sheets[member.filename].name)
-            return self._cells[member].text(results, self._shares)
-        if member.filename.startswith("xl/charts/chart"):
+            results = partial(self._results, engine, self._sheets[member].name)
+            return self._cells[member].with_results(results, self._shares)
+        if member.startswith("xl/charts/chart"):
             return _CHART_CACHE.sub(lambda found: _chart_cache(found, engine), self._parts[member])
         return self._parts[member]
 

@@ -1,4 +1,4 @@
-"""A laid-out book as an .xlsx file, with one cell of each kind. sheet_xml.py adds the others."""
+"""A laid-out book as the parts of an .xlsx file, with one cell of each kind. sheet_xml.py adds the others."""
 
 import io
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import xlsxwriter
+from xlsxwriter.packager import Packager
 
 from sheetaudit.workbook import charts, geometry, styles
 from sheetaudit.workbook.layout import Book, Sheet
@@ -17,9 +18,18 @@ _ALLOWED = dict.fromkeys(("format_cells", "format_columns", "format_rows", "auto
 _LETTER_PAPER = 1
 
 
-def write(book: Book) -> bytes:
-    content = io.BytesIO()
-    workbook = xlsxwriter.Workbook(content, {"in_memory": True})
+class _Unzipped(Packager):  # type: ignore[misc]
+    """Keeps the parts, which XlsxWriter would compress only for them to be unpacked again."""
+
+    def _create_package(self) -> list[Any]:
+        self.parts = {name: text.getvalue() for text, name, _ in super()._create_package()}
+        return []
+
+
+def write(book: Book) -> dict[str, str]:
+    """The text of each part, by its name in the package."""
+    workbook, packager = xlsxwriter.Workbook(io.BytesIO(), {"in_memory": True}), _Unzipped()
+    workbook._get_packager = lambda: packager
     workbook.set_properties({"title": book.title, "comments": "Built by sheetaudit"})
     formats = cache(lambda style: workbook.add_format(styles.properties(style)))
     pages = [workbook.add_worksheet(sheet.name) for sheet in book.sheets]
@@ -46,7 +56,7 @@ def write(book: Book) -> bytes:
     for name, area in (book.bookmarks | book.defined).items():
         _must(workbook.define_name(name, f"={sheet_prefix(area.sheet)}{area.absolute}"))
     workbook.close()
-    return content.getvalue()
+    return packager.parts
 
 
 def _must(status: int | None) -> None:

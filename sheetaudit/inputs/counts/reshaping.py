@@ -94,10 +94,12 @@ def _stage_column(table: Table) -> int | None:
     side = next((at for at in range(len(table.header)) if table.sampled(at)), None)
     if side is None or is_numeric(table, side) or headers.attribute_kind(table.header[side]):
         return None
+    if not _has_groups_across(table, side):
+        return None
     rows = [line for line in table.sample if len(line.filled) > 1]
     if len({(line.part, fold(line.cell(side))) for line in rows}) < len(rows):
         return None
-    return side if _has_groups_across(table, side) and _names_counts(table, side, rows) else None
+    return side if _names_counts(table, side, rows) else None
 
 
 def _names_counts(table: Table, side: int, rows: Sequence[Line]) -> bool:
@@ -111,8 +113,9 @@ def _names_counts(table: Table, side: int, rows: Sequence[Line]) -> bool:
 def _has_groups_across(table: Table, side: int) -> bool:
     others = [at for at in range(side + 1, len(table.header)) if table.sampled(at)]
     others = [at for at in others if not headers.is_kind(table.header[at], Header.STATUS)]
-    is_across = sum(is_numeric(table, at) for at in others) >= max(2, len(others) - 1)
-    return is_across and not any(headers.attribute_kind(table.header[at]) for at in others)
+    if any(headers.attribute_kind(table.header[at]) for at in others):
+        return False
+    return sum(is_numeric(table, at) for at in others) >= max(2, len(others) - 1)
 
 
 def _group_and_count(title: str) -> tuple[str, str] | None:

@@ -4,13 +4,14 @@ import glob
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
-from threading import Event, Thread
 from typing import Any, Self
 
-import duckdb
+import _duckdb as duckdb  # the engine alone: the package around it takes three times as long to load
 
+from sheetaudit.background import Background
 from sheetaudit.inputs.files import progress
 from sheetaudit.inputs.files.table import Relation
 
@@ -22,19 +23,18 @@ _NEVER = "chr(1) || 'null' || chr(1)"
 
 class Database:
     REFUSALS = (duckdb.InvalidInputException, duckdb.ConversionException)
+    SHORTAGES = (duckdb.OutOfMemoryException, duckdb.IOException, OSError)
 
     def __enter__(self) -> Self:
         self._temporary = tempfile.TemporaryDirectory(prefix="sheetaudit-")
         self.folder = Path(self._temporary.name)
-        settings: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
-        settings |= {"temp_directory": str(self.folder / "spill"), "memory_limit": _MEMORY}
-        self.connection = duckdb.connect(config=settings | {"preserve_insertion_order": False})
         self._files = count()
-        # A moment with a time zone falls on the same day on every machine.
-        self.connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
-        if progress.wanted.get() or progress.listener.get():
-            self.connection.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
+        self._starting = Background(partial(_connect, self.folder, progress.is_followed()))
         return self
+
+    @property
+    def connection(self) -> duckdb.DuckDBPyConnection:
+        return self._starting.result()
 
     def __exit__(self, *_: object) -> None:
         try:
@@ -47,29 +47,17 @@ class Database:
 
     def rows(self, query: str) -> list[tuple[Any, ...]]:
         """In a thread of its own: left to handle Ctrl-C itself, DuckDB may first wait for the query to finish."""
-        found: list[tuple[Any, ...]] = []
-        errors: list[BaseException] = []
-        done = Event()
-
-        def run() -> None:
-            try:
-                found.extend(self.connection.execute(query).fetchall())
-            except BaseException as error:
-                errors.append(error)
-            done.set()
-
-        Thread(target=run, daemon=True).start()
+        connection = self.connection
+        running = Background(lambda: connection.execute(query).fetchall())
         try:
-            progress.wait(done, self.connection.query_progress)
+            progress.wait(running.done, connection.query_progress)
         finally:
-            while not done.is_set():
+            while not running.done.is_set():
                 # The connection cannot be closed under a running query, however often Ctrl-C is pressed.
                 with suppress(KeyboardInterrupt):
-                    self.connection.interrupt()
-                    done.wait(0.05)
-        if errors:
-            raise errors[0]
-        return found
+                    connection.interrupt()
+                    running.done.wait(0.05)
+        return running.result()
 
     def read_csv(self, path: Path, columns: Sequence[int], delimiter: str = ",", skip: int = 0) -> Relation:
         """As text and in the dialect given, since the sniffer misreads short untidy files.
@@ -82,6 +70,17 @@ class Database:
         return Relation(
             f"read_csv({file_literal(path)}, columns={{{types}}}, {dialect}, {plain})", columns, is_typed=False
         )
+
+
+def _connect(folder: Path, tracks_progress: bool) -> duckdb.DuckDBPyConnection:
+    settings: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+    settings |= {"temp_directory": str(folder / "spill"), "memory_limit": _MEMORY, "preserve_insertion_order": False}
+    connection = duckdb.connect(config=settings | {"async_threads": 0})  # reading ahead slows a local file
+    # A moment with a time zone falls on the same day on every machine.
+    connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+    if tracks_progress:
+        connection.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
+    return connection
 
 
 def literal(text: str) -> str:

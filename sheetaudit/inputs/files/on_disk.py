@@ -2,12 +2,11 @@
 
 import csv
 import hashlib
-import threading
 import zipfile
 from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from sheetaudit.errors import InputError
 from sheetaudit.inputs.files.footer import TAIL_ROWS, body_length, is_subtotal
@@ -17,27 +16,16 @@ from sheetaudit.model import limits
 if TYPE_CHECKING:
     from sheetaudit.inputs.files.database import Database
 
+_DIGEST_BLOCK = 1 << 21
 
-class Digest(threading.Thread):
-    """A file's SHA-256, worked out beside the reading. As a daemon it does not hold up an error or Ctrl-C."""
 
-    def __init__(self, path: Path):
-        super().__init__(daemon=True)
-        self._path, self._outcome = path, cast(str | OSError, "")
-        self.start()
-
-    def run(self) -> None:
-        try:
-            with self._path.open("rb") as file:
-                self._outcome = hashlib.file_digest(file, "sha256").hexdigest()
-        except OSError as error:
-            self._outcome = error
-
-    def result(self) -> str:
-        self.join()
-        if isinstance(self._outcome, OSError):
-            raise self._outcome
-        return self._outcome
+def sha256(path: Path) -> str:
+    """In larger blocks than `hashlib.file_digest` takes, since beside other work each one waits for the interpreter."""
+    digest, block = hashlib.sha256(), memoryview(bytearray(min(_DIGEST_BLOCK, path.stat().st_size + 1)))
+    with path.open("rb") as file:
+        while size := file.readinto(block):
+            digest.update(block[:size])
+    return digest.hexdigest()
 
 
 class FileTable(Table):

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from functools import cached_property
 
-import duckdb
-
 from sheetaudit.errors import InputError
 from sheetaudit.inputs.files.database import Database
 from sheetaudit.inputs.files.table import Table
@@ -27,20 +25,17 @@ from sheetaudit.model.decisions import Decisions
 class People:
     """Reads one table under any number of requests, going through the file again only if it must."""
 
-    def __init__(self, table: Table, joined: Table | None, decisions: Decisions):
+    def __init__(self, database: Database, table: Table, joined: Table | None, decisions: Decisions):
         if not table.sample:
             raise InputError(f"{table.name} has a header but no rows.")
         self._table = table if joined is None else JoinedTable(table, joined, decisions)
-        self._database = Database().__enter__()
+        self._database = database
         self._scan: Scan | None = None
-
-    def close(self) -> None:
-        self._database.__exit__()
 
     def read(self, request: Request) -> Reading:
         try:
             return self._read(request)
-        except (duckdb.OutOfMemoryException, duckdb.IOException, OSError) as error:
+        except Database.SHORTAGES as error:
             cause = str(error).splitlines()[0]
             raise InputError(
                 f"{self._table.name} could not be counted. Is there enough memory and temporary disk space? ({cause})"

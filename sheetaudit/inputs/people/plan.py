@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.people.roles import roles_of
@@ -15,6 +15,7 @@ from sheetaudit.inputs.vocabulary.dates import A_DATE, looks_like_date
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.numbers import looks_numeric
 from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.text import fold
 
 _FEW_VALUES, _MOST_COMBINATIONS, _MOST_IDS, _MOST_COLUMNS = 60, 5_000, 3, 40
@@ -26,7 +27,7 @@ _BRACKETED_CODE = re.compile(r"[(\[][\w#/-]*\d[\w#/-]*[)\]]")  # as in Workday's
 _CODE_IN_A_NAME = re.compile(rf"{_BRACKETED_CODE.pattern}|(?:(?:^|[:,#-] ?)[A-Z]*|\s)\d{{3}}|\S@\S")
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     exact: frozenset[int]  # as written
     undated: frozenset[int]  # with every date as one value

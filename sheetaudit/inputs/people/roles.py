@@ -1,7 +1,5 @@
 """The columns of an export that the options name."""
 
-from dataclasses import dataclass
-
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading import cohort, periods
@@ -10,12 +8,13 @@ from sheetaudit.inputs.reading.selectors import Selector, column_and_value, row_
 from sheetaudit.inputs.vocabulary import headers
 from sheetaudit.inputs.vocabulary.statuses import Hint, hint
 from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.frozen import frozen
 
 _LEAVING = (Hint.LEFT, Hint.DECLINED_OFFER)
 OPEN = "(open)"  # as the value of --withdrawn or --adverse: applications in a log that no event closes
 
 
-@dataclass(frozen=True)
+@frozen
 class Roles:
     filters: list[Selector]
     withdrawn: list[Selector]

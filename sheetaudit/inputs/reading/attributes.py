@@ -1,7 +1,6 @@
 """Which columns hold the groups."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 
 from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.files.table import Table
@@ -13,6 +12,7 @@ from sheetaudit.inputs.vocabulary import groups, headers
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.numbers import looks_numeric
 from sheetaudit.model.decisions import Decisions
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 from sheetaudit.model.text import fold, words
 
@@ -20,7 +20,7 @@ AGE = "Age"
 _MOST_OFFERED, _FEW_GROUPS = 4, 12
 
 
-@dataclass(frozen=True)
+@frozen
 class Attributes:
     columns: list[int]
     names: list[str]

@@ -5,19 +5,20 @@ tried, to learn what would be asked next.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 from sheetaudit.errors import InputError
 from sheetaudit.inputs.assemble import Tallies
 from sheetaudit.inputs.reading.request import Request
 from sheetaudit.model.decisions import NONE, OPTIONS, repeats
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.questions import Answer, Ask, Question
 
 _MOST_ATTEMPTS = 40
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading:
     """How a file was read. It has either tallies or open questions."""
 

@@ -5,13 +5,14 @@ from typing import Any, Self, TextIO
 
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.model.decisions import OPTIONS, Decisions
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.questions import Answer, Question
 from sheetaudit.model.study import Note, Topic
 
 WITHHELD = "(withheld)"
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     decisions: Decisions = field(default_factory=Decisions)
     stored: frozenset[str] = frozenset()  # the options that come from a decisions file or an earlier workbook

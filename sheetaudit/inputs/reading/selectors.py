@@ -1,7 +1,7 @@
 """Options that name values: --only, --exclude and their like."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.files.table import Table
@@ -10,6 +10,7 @@ from sheetaudit.inputs.reading.request import WITHHELD, Remarks, Request
 from sheetaudit.inputs.vocabulary import groups, headers
 from sheetaudit.inputs.vocabulary.dates import A_DATE, looks_like_date
 from sheetaudit.model.decisions import NONE, Decisions
+from sheetaudit.model.frozen import frozen
 from sheetaudit.model.questions import Answer, Ask, Question
 from sheetaudit.model.study import Topic
 from sheetaudit.model.text import fold
@@ -83,7 +84,7 @@ def insist_on_matches(
     return [Question(Ask.STORED, title, text, [answer], dict.fromkeys(missing, 0))]
 
 
-@dataclass(frozen=True)
+@frozen
 class Selector:
     """All that one option says of one column."""
 

@@ -140,7 +140,7 @@ def truth(value: str) -> Verdict | None:
 @lru_cache(maxsize=1 << 16)
 def hint(value: str) -> Hint:
     text = words(value)
-    if re.fullmatch(r"not (?:rejected|terminated|laid off|withdrawn|active)", text):
+    if len(text) < 2 or re.fullmatch(r"not (?:rejected|terminated|laid off|withdrawn|active)", text):
         return Hint.NONE
     return next((each for each, pattern in _HINTS.items() if re.search(rf"\b(?:{pattern})\b", text)), Hint.NONE)
 
