@@ -66,7 +66,7 @@ class Database:
         """
         types = ", ".join(f"'c{at}': 'VARCHAR'" for at in columns)
         dialect = f"delim={literal(delimiter)}, quote='\"', escape='\"', nullstr={_NEVER}, skip={skip}"
-        plain = "header=false, auto_detect=false, compression='none', hive_partitioning=false, buffer_size=8000000"
+        plain = "header=false, auto_detect=false, compression='none', hive_partitioning=false, buffer_size=3000000"
         return Relation(
             f"read_csv({file_literal(path)}, columns={{{types}}}, {dialect}, {plain})", columns, is_typed=False
         )
