@@ -447,3 +447,38 @@ def test_an_offer_turned_down_in_a_comment_is_asked_about(source):
 def test_people_kept_with_a_last_day_are_asked_about(source):
     rows = "Male,Yes,2026-01-05|5", "Male,No,|13", "Male,No,2025-03-01|2"
     assert questions(source(table("Sex,Laid Off,Term Date", *rows)))[0].text.startswith("2 people count as kept")
+
+
+def test_a_row_of_percentages_is_asked_about(source, audit):
+    (question,) = questions(source(table("Sex,Hired,Rejected", "Male,31,69", "Female,18,82")))
+    assert "add up to 100 in every row" in question.text
+    assert counts(audit(table("Sex,Applicants,Hired", "Male,80,20", "Female,90,10")))["Male"] == (80, 20)
+
+
+def test_three_running_totals_are_not_added(source):
+    rows = "Q1,Female,100,8", "Q1,Male,130,20", "Q2,Female,210,19", "Q2,Male,270,43", "Q3,Female,305,27"
+    path = source(table("Quarter,Sex,Applicants,Hires", *rows, "Q3,Male,398,61"))
+    assert counts(first_answers(path)) == {"Female": (305, 27), "Male": (398, 61)}
+
+
+@pytest.mark.parametrize(
+    ("header", "usual", "odd"),
+    [("Requisition Status", "Filled", "Cancelled"), ("Job Title", "Test Engineer", "TEST - do not use")],
+)
+def test_rejections_on_a_requisition_that_was_never_to_be_filled(source, header, usual, odd):
+    rows = f"Male,{usual},Hired|5", f"Male,{usual},Rejected|15", f"Male,{odd},Rejected|8"
+    assert counts(first_answers(source(table(f"Sex,{header},Status", *rows)))) == {"Male": (20, 5)}
+
+
+def test_a_no_without_the_usual_reason_may_be_waiting(source, audit):
+    header, rows = "Sex,Hired,Rejection Reason", ("Male,Yes,|5", "Male,No,Not qualified|15")
+    assert counts(first_answers(source(table(header, *rows, "Male,No,|6")))) == {"Male": (20, 5)}
+    assert counts(audit(table(header, *rows, "Male,No,|60"))) == {"Male": (80, 5)}
+
+
+def test_a_file_of_hires_beside_one_of_all_applicants(source):
+    hires = source(table("Sex,Hired", "Male,Yes|5"), "hires.csv")
+    (question,) = questions([source(table("Sex,Hired", "Male,No|20"), "applicants.csv"), hires])
+    assert "count twice" in question.text
+    others = source(table("Sex,Hired", "Male,No|20"), "applicants_not_hired.csv")
+    assert counts(sheetaudit.audit([others, hires])) == {"Male": (25, 5)}

@@ -18,7 +18,7 @@ _RUNNING = r"\b(?:f?ytd|[qm]td|to date|cumulative|cumul|cum|running|rolling|trai
 _HEADCOUNT = (
     r"\b(?:head ?counts?|hc|ftes?|employees?|employed|staff|workforce|workers|personnel|incumbents|associates)\b"
 )
-_MANY_PERIODS = 4
+_FEWEST_PERIODS = 3
 _MOST_OFFERED = 12
 
 
@@ -102,7 +102,7 @@ def headcounts(title: str, by_period: Mapping[str, Sequence[CountRow]], base: st
 
 def _pile_up(periods: Sequence[Sequence[CountRow]]) -> bool:
     """No group's count ever falls, and the whole grows about as a sum of like periods would."""
-    if len(periods) < _MANY_PERIODS:
+    if len(periods) < _FEWEST_PERIODS:
         return False
     periods = sorted(periods, key=lambda rows: sum_of(rows)[0])
     orders = [rows[0].order for rows in periods]
@@ -116,18 +116,21 @@ def _pile_up(periods: Sequence[Sequence[CountRow]]) -> bool:
         for names, counts in earlier.items()
     )
     sizes = [sum_of(rows)[0] for rows in periods]
-    grows = len(set(sizes)) == len(sizes) and sizes[-1] >= 0.6 * len(sizes) * sizes[0]
+    grows = len(set(sizes)) == len(sizes) and sizes[-1] >= max(2.4, 0.6 * len(sizes)) * sizes[0]
     return never_fall and grows and orders in (sorted(orders), sorted(orders, reverse=True))
 
 
-def shares(titles: Sequence[str], rows: Sequence[CountRow]) -> Iterator[Question]:
-    """Every column adds up to 100, give or take the rounding, in the whole table or in each job or period."""
+def shares(titles: Sequence[str], rows: Sequence[CountRow], has_a_base: bool) -> Iterator[Question]:
+    """Give or take the rounding, every row adds up to 100, or every column does, in the table or each of its parts."""
     by_part: dict[tuple[str, ...], list[CountRow]] = {}
     for row in rows:
         by_part.setdefault(row.parts, []).append(row)
-    if len(titles) > 1 and (_make_a_hundred(rows) or all(map(_make_a_hundred, by_part.values()))):
+    is_down = _make_a_hundred(rows) or all(map(_make_a_hundred, by_part.values()))
+    is_across = not has_a_base and len(rows) > 1 and all(abs(sum(row.counts) - 100) <= 1 for row in rows)
+    if len(titles) > 1 and (is_down or is_across):
+        sums = "each add up to about 100 over the groups" if is_down else "add up to 100 in every row"
         text = (
-            f"{listed(titles)} each add up to about 100 over the groups, so they may be percentages. An audit needs "
+            f"{listed(titles)} {sums}, so they may be percentages. An audit needs "
             "numbers of people: if they are percentages, put the counts in their place."
         )
         answer = Answer("They are numbers of people, not percentages", {"count": "none"})

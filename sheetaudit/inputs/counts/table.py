@@ -208,7 +208,7 @@ def _lookalikes(found: CountsTable, rows: Sequence[CountRow], decisions: Decisio
     table, names = found.table, found.columns.names
     titles = list(map(table.title, found.columns.counts))
     if decisions.count is None and not found.layout.confusion:
-        yield from lookalikes.shares(titles, rows)
+        yield from lookalikes.shares(titles, rows, has_a_base=len(found.layout.stages) > 1)
     if len(names) == 1 and not found.columns.parts:
         yield from lookalikes.nested_rows(table.title(names[0]), rows)
     yield from lookalikes.running_files(table, table.title(names[0]), rows, decisions)

@@ -77,6 +77,10 @@ class Table:
         """The table of each file."""
         return [self]
 
+    @property
+    def unjoined(self) -> "Table":
+        return self
+
     def estimated_rows_in_all(self) -> int:
         return sum(part.estimated_rows() for part in self.parts)
 

@@ -37,6 +37,10 @@ class JoinedTable(Table):
     def parts(self) -> Sequence[Table]:
         return self._main.parts
 
+    @property
+    def unjoined(self) -> Table:
+        return self._main
+
     def lines(self) -> Iterator[Line]:
         return self._main.lines()
 

@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 from sheetaudit.errors import listed
 from sheetaudit.inputs.files.database import coded
-from sheetaudit.inputs.files.table import Line, Table
+from sheetaudit.inputs.files.table import Line
+from sheetaudit.inputs.people import second_look
 from sheetaudit.inputs.people.scan import Scan
 from sheetaudit.inputs.vocabulary import headers
-from sheetaudit.inputs.vocabulary.dates import fitting_formats, looks_like_date
+from sheetaudit.inputs.vocabulary.dates import fitting_formats
 from sheetaudit.inputs.vocabulary.statuses import Verdict, is_yes, verdict
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 
 Order = tuple[str, ...]
 Pair = tuple[str, str]  # the earlier stage, and the later
 _CLEAR_LEAD = 10  # so many times more people speak for an order than against it
-_DATED_ROWS, _MOST_OFFERED = 10_000, 6
+_MOST_OFFERED = 6
 
 
 class Evidence(NamedTuple):
@@ -79,22 +80,27 @@ def of_columns(scan: Scan, usual: Sequence[int]) -> Evidence:
     for *values, rows in scan.database.rows(query):
         paths[frozenset(title(at) for at, value in zip(usual, values, strict=True) if is_yes(value))] += rows
     with_dates = [at for at in usual if Verdict.DATE in map(verdict, scan.values(at))]
-    lines = first_lines(scan.table) if len(with_dates) > 1 else []
+    lines = second_look.with_dated_decisions(scan) if len(with_dates) > 1 else []
     dated = _by_dates([{title(at): line.cell(at) for at in with_dates} for line in lines])
     return Evidence(paths, dated, set(combinations(map(title, sorted(usual)), 2)))
 
 
 def of_log(scan: Scan, stage: int, id_: int, names: Mapping[str, str], usual: Order) -> Evidence:
     """`names` has the stage that each value means."""
-    table = scan.table
-    events: dict[str, dict[str, Line]] = {}
-    for line in first_lines(table):
-        if (name := names.get(line.cell(stage))) in usual and line.cell(id_).strip():
-            events.setdefault(line.cell(id_), {}).setdefault(name or "", line)
-    dated: set[Pair] = set()
-    for at in (at for at in table.where(bool) if at != id_ and _has_dates(table, at)):
-        dated |= _by_dates([{name: line.cell(at) for name, line in lines.items()} for lines in events.values()])
-    written = _clear_pairs({name: line.number for name, line in lines.items()} for lines in events.values())
+
+    def by_application(lines: Iterable[Line]) -> Collection[dict[str, Line]]:
+        events: dict[str, dict[str, Line]] = {}
+        for line in lines:
+            if (name := names.get(line.cell(stage))) in usual and line.cell(id_).strip():
+                events.setdefault(line.cell(id_), {}).setdefault(name or "", line)
+        return events.values()
+
+    dates, dated = [at for at in second_look.dates_of(scan.table) if at != id_], set[Pair]()
+    sampled = by_application(second_look.of_whole_applications(scan, id_, [stage, *dates])) if dates else []
+    for at in dates:
+        dated |= _by_dates([{name: line.cell(at) for name, line in lines.items()} for lines in sampled])
+    first = by_application(second_look.first_lines(scan.table))
+    written = _clear_pairs({name: line.number for name, line in lines.items()} for lines in first)
     return Evidence(_paths_of_log(scan, stage, id_, names, usual), dated, written)
 
 
@@ -120,15 +126,6 @@ def nested(sizes: Mapping[str, int]) -> dict[frozenset[str], int]:
     """The paths that people took, if each stage lies within every larger one."""
     levels = sorted({0, *sizes.values()})
     return {frozenset(name for name in sizes if sizes[name] >= high): high - low for low, high in pairwise(levels)}
-
-
-def _has_dates(table: Table, column: int) -> bool:
-    return any(map(looks_like_date, table.sampled(column)[:20]))
-
-
-def first_lines(table: Table) -> list[Line]:
-    """The scan keeps no dates, and a second pass for them would double the time."""
-    return list(islice(table.lines(), _DATED_ROWS))
 
 
 def _by_dates(people: Sequence[Mapping[str, str]]) -> set[Pair]:

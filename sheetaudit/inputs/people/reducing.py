@@ -8,13 +8,14 @@ from sheetaudit.inputs.files.table import Relation, Table
 from sheetaudit.inputs.people.plan import Plan
 from sheetaudit.inputs.vocabulary import numbers
 from sheetaudit.inputs.vocabulary.dates import A_DATE, LOOKS_LIKE_DATE, looks_like_date
-from sheetaudit.inputs.vocabulary.statuses import ANY_HINT
+from sheetaudit.inputs.vocabulary.headers import Header
+from sheetaudit.inputs.vocabulary.statuses import ANY_HINT, REMARK_OF_LEAVING
 
 _FIRST_NUMBERS = 200_000
 
 
 def columns(table: Table, plan: Plan, relation: Relation) -> dict[str, str]:
-    """By name: v<i> for the text of column i, and id, day, score and is_percent."""
+    """By name: v<i> for the text of column i, and id, day, score, is_percent, has_status and has_remark."""
     reduced = {f"v{at}": relation.text(at) for at in sorted(plan.exact)}
     reduced |= {f"v{at}": _undated(relation.text(at), table.sampled(at)) for at in sorted(plan.undated)}
     if plan.id is not None:
@@ -30,7 +31,14 @@ def columns(table: Table, plan: Plan, relation: Relation) -> dict[str, str]:
     if plan.searched:
         texts = ", ".join(map(relation.text, sorted(plan.searched)))
         reduced["has_status"] = has_status(f"concat_ws(chr(10), {texts})")
+    if names := table.of_kind(Header.WHOLE_NAME):
+        reduced["has_remark"] = " OR ".join(_has_remark(relation.text(at)) for at in names)
     return reduced
+
+
+def _has_remark(name: str) -> str:
+    has_an_aside = f"contains({name}, '(') OR contains({name}, ' - ')"
+    return f"CASE WHEN {has_an_aside} THEN regexp_matches({name}, {literal(REMARK_OF_LEAVING)}) ELSE false END"
 
 
 def has_status(text: str) -> str:

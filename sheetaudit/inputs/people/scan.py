@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs.files.database import Database, literal
-from sheetaudit.inputs.files.table import Relation, Table
+from sheetaudit.inputs.files.table import Line, Relation, Table
 from sheetaudit.inputs.people import reducing, stray_rows
 from sheetaudit.inputs.people.plan import Plan
 from sheetaudit.inputs.reading.profile import Profile
+from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.model.text import fold
 
 _MOST_VALUES, _MOST_PROFILED, _MOST_COMPARED, _FEW_IDS = 250_000, 2_000, 40, 100_000
@@ -40,9 +41,11 @@ class Scan(Profile):
         self._estimated_rows = table.estimated_rows_in_all()
         self._together: dict[tuple[int, ...], Counter[tuple[str, ...]]] = {}
         self._repeats: dict[tuple[object, ...], Repeats] = {}
+        self.dated_lines: list[Line] | None = None  # kept here for the guards that share them
         self._twins = [(column, twin) for column in plan.texts for twin in table.twins(column)]
         singles = (at for at in (plan.id, plan.day, plan.score) if at is not None)
         needed = {*plan.texts, *plan.searched, *plan.ids, *plan.names, *singles, *(twin for _, twin in self._twins)}
+        needed.update(table.of_kind(Header.WHOLE_NAME))
         self._whole_row: list[int] = []
         if plan.name in plan.ids:
             self._whole_row = sorted({*table.where(bool)[:_MOST_COMPARED], *plan.ids})

@@ -63,6 +63,8 @@ def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
     hints = hints_of(coding.table.title(column), values, coding.roles.is_funnel)
     if headers.is_kind(coding.table.title(column), Header.REQUISITION_STATUS) and _may_be_waiting(coding, column):
         hints = dict.fromkeys(filter(statuses.is_unfilled, values), Hint.UNCLEAR)
+    hints |= dict.fromkeys(_never_filled(coding, column, values), Hint.INELIGIBLE)
+    hints |= dict.fromkeys(_without_a_reason(coding, column), Hint.UNCLEAR)
     hints |= dict.fromkeys(
         (value for value in _reasons(coding, column, values) if not hints.get(value)), Hint.HAS_A_REASON
     )
@@ -77,6 +79,33 @@ def _reasons(coding: Coding, column: int, values: list[str]) -> list[str]:
     if headers.is_kind(coding.table.title(column), Header.REASON):
         return [value for value in values if statuses.verdict(value) in (None, Verdict.UNFAVORABLE)]
     return [value for value in values if statuses.verdict(value) is Verdict.UNFAVORABLE]
+
+
+def _never_filled(coding: Coding, column: int, values: list[str]) -> list[str]:
+    """Cancelled requisitions, and ones made for practice. Their applicants are often all rejected at a stroke."""
+    title = coding.table.title(column)
+    if headers.is_kind(title, Header.REQUISITION_STATUS) and coding.roles.decided:
+        of_hires = _values_of_hires(coding, column)
+        return [value for value in values if words(value).startswith("cancel") and value not in of_hires]
+    return list(filter(statuses.is_for_practice, values)) if headers.is_kind(title, Header.STRATUM) else []
+
+
+def _without_a_reason(coding: Coding, column: int) -> list[str]:
+    """Where a bare No usually comes with a reason for the rejection, one with none may be no decision yet."""
+    title, decided = words(coding.table.title(column)), coding.roles.decided
+    if len(decided) != 1 or not re.fullmatch(r"(?:reject\w*|disposition|non ?selection) (?:reason|code)", title):
+        return []
+    pairs = coding.scan.together(decided[0], column)
+    noes = {pair: rows for pair, rows in pairs.items() if statuses.verdict(pair[0]) is Verdict.NO}
+    blank = {pair: rows for pair, rows in noes.items() if statuses.verdict(pair[1]) is Verdict.BLANK}
+    is_usually_given = 2 * sum(blank.values()) < sum(noes.values())
+    has_statuses = any(at not in decided for at in coding.table.of_kind(Header.OUTCOME))
+    return [value for _, value in blank] if is_usually_given and not has_statuses else []
+
+
+def _values_of_hires(coding: Coding, column: int) -> set[str]:
+    pairs = (pair for at in coding.roles.decided[-1:] for pair in coding.scan.together(at, column))
+    return {value for mark, value in pairs if statuses.is_yes(mark)}
 
 
 def _untested(coding: Coding, column: int, values: list[str]) -> list[str]:
@@ -101,7 +130,7 @@ def _may_be_waiting(coding: Coding, status: int) -> bool:
     others = [title for at, title in enumerate(scan.table.header) if at not in decided]
     if _writes_rejections(coding) or headers.lists_employees(others):
         return False
-    of_hires = {value for at in decided[-1:] for mark, value in scan.together(at, status) if statuses.is_yes(mark)}
+    of_hires = _values_of_hires(coding, status)
     return not of_hires or not all(map(statuses.is_unfilled, of_hires))
 
 

@@ -91,6 +91,8 @@ _HINTS = {
     Hint.PASSED: r"^(?:selected|approved|promoted|admitted|accepted|successful|offer(?:ed| made| extended)?)$",
 }
 ANY_HINT = r"(?i)\b(?:" + "|".join(_HINTS.values()) + r")\b"
+# After a name, as in "Ann Lee (withdrew)".
+REMARK_OF_LEAVING = rf"(?i)(?:\(| - )([^\d()]*\b(?:{_HINTS[Hint.LEFT]})\b[^\d()]*)\)?\s*$"
 _TRUTHS = {
     Verdict.YES: Verdict.YES.value + r"|qualified|success|successful|good|positive|pass|passed",
     Verdict.NO: Verdict.NO.value + r"|unqualified|not qualified|failure|unsuccessful|bad|negative|fail|failed",
@@ -151,6 +153,11 @@ def is_unfilled(value: str) -> bool:
         r"(?:(?:re ?)?open(?:ed)?|active|posted|published|approved|sourcing|in progress|(?:on )?hold|frozen)(?: .*)?"
     )
     return re.fullmatch(f"{pattern}|pending|paused|unfilled|cancel+ed", words(value)) is not None
+
+
+def is_for_practice(job: str) -> bool:
+    pattern = r"^test(?: (?:req|requisition|job|posting|only))?(?: \d+)?$|\b(?:do not (?:use|apply)|dummy)\b"
+    return re.search(pattern, words(job)) is not None
 
 
 def gives_a_reason(value: str) -> bool:

@@ -6,8 +6,8 @@ from datetime import timedelta
 
 from sheetaudit.errors import people, quoted
 from sheetaudit.inputs.files.table import Line, Table
+from sheetaudit.inputs.people import second_look
 from sheetaudit.inputs.people.coding import Coding
-from sheetaudit.inputs.people.order import first_lines
 from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.vocabulary.dates import fitting_formats, looks_like_date
 from sheetaudit.inputs.vocabulary.headers import Header
@@ -25,15 +25,15 @@ def questions(coding: Coding) -> Iterator[Question]:
     dated = [at for at, column in columns if Verdict.DATE in column.verdicts.values()]
     if not applied or not dated:
         return
-    lines = list(filter(coding.keeps, first_lines(table)))
+    lines = list(filter(coding.keeps, second_look.with_dated_decisions(coding.scan)))
     for at in dated:
-        pairs = {line.number: (line.cell(at), line.cell(applied[0])) for line in lines}
-        pairs = {number: pair for number, pair in pairs.items() if all(map(looks_like_date, pair))}
-        internal = [pairs[line.number] for line in lines if line.number in pairs and _is_internal(table, line)]
-        if early := max(_surely_early(list(pairs.values()), _A_YEAR), _surely_early(internal, _A_MONTH)):
+        both = [line for line in lines if looks_like_date(line.cell(at)) and looks_like_date(line.cell(applied[0]))]
+        pairs = [(line.cell(at), line.cell(applied[0])) for line in both]
+        internal = [pair for pair, line in zip(pairs, both, strict=True) if _is_internal(table, line)]
+        if early := max(_surely_early(pairs, _A_YEAR), _surely_early(internal, _A_MONTH)):
             title, other = table.title(at), table.title(applied[0])
             text = (
-                f"For {people(early)}, {quoted(title)} is long before {quoted(other)}, so it may not be "
+                f"For at least {people(early)}, {quoted(title)} is long before {quoted(other)}, so it may not be "
                 "about this application, as when an employee applies. If so, clear those dates, name a better column "
                 "with --outcome, or leave such people out with --exclude."
             )

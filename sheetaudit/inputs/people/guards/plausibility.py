@@ -1,20 +1,23 @@
 """Results that are seldom true, and scores that may be the wrong way round or on another scale."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from sheetaudit.errors import people, quoted
+from sheetaudit.inputs.people.coding import Coding
 from sheetaudit.inputs.people.outcomes import Mark, OutcomeColumn
 from sheetaudit.inputs.people.progression import Standing
 from sheetaudit.inputs.people.roles import Roles
 from sheetaudit.inputs.people.scan import Scan
 from sheetaudit.inputs.reading.selectors import BLANK, assignment
-from sheetaudit.inputs.vocabulary import headers
+from sheetaudit.inputs.vocabulary import headers, statuses
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.statuses import verdict
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question
+from sheetaudit.model.text import words
 
 _MOST_OFFERED = 4
 
@@ -91,6 +94,29 @@ def _about_blanks(column: OutcomeColumn, step: _Step, kept: tuple[str, ...]) -> 
     if step.file:
         text += " The answer holds for every file, so if their blanks differ in meaning, fill them in first."
     return Question(Ask.BLANKS, column.title, text, [likely, waiting], column.seen)
+
+
+def hires_beside_applicants(coding: Coding, by_file: Mapping[str, Standings], is_inferred: bool) -> Iterator[Question]:
+    """A list of all applicants holds the hires too. With ids or names, they would show as repeats."""
+    plan, last = coding.scan.plan, len(coding.progression.stages) - 1
+    if not is_inferred or last != 1 or plan.ids or plan.names or not coding.roles.decided:
+        return
+    reached = {file: {each.reached for each, rows in found.items() if rows} for file, found in by_file.items()}
+    hires = [file for file in reached if reached[file] == {last}]
+    everyone = [file for file in reached if reached[file] == {0} and _says_all_applicants(file)]
+    if hires and everyone:
+        title = coding.table.title(coding.roles.decided[0])
+        text = (
+            f"Everyone in {hires[0]} was selected, and nobody in {everyone[0]}. If that one lists all who applied, "
+            "the selected would count twice: give it alone, with each person's outcome, or add ids to both."
+        )
+        sizes = {file: sum(by_file[file].values()) for file in (everyone[0], hires[0])}
+        yield Question(Ask.IDS, title, text, [Answer("Nobody is in both files", {"outcome": title})], sizes)
+
+
+def _says_all_applicants(file: str) -> bool:
+    is_of_all = re.search(r"\b(?:appl|apps|candidates|all|pool)", words(file))
+    return bool(is_of_all) and not statuses.is_negative(file) and not headers.mentions_loss(file)
 
 
 def everybody_or_nobody(scan: Scan, roles: Roles, decisions: Decisions, selected: int, decided: int) -> Question:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from sheetaudit.errors import InputError, quoted
+from sheetaudit.inputs.files.table import Line
+from sheetaudit.inputs.people import second_look
 from sheetaudit.inputs.people.applications import Applications
 from sheetaudit.inputs.people.guards import (
     contradictions,
@@ -18,6 +20,7 @@ from sheetaudit.inputs.people.guards import (
 )
 from sheetaudit.inputs.people.outcomes import Mark
 from sheetaudit.inputs.people.progression import Standing
+from sheetaudit.inputs.people.scan import Scan
 from sheetaudit.inputs.people.witnesses import Witness
 from sheetaudit.inputs.reading import by_hand, cohort
 from sheetaudit.inputs.vocabulary import headers, statuses
@@ -30,8 +33,8 @@ _MANY = 20
 
 def questions(applications: Applications, is_inferred: bool) -> Iterator[Question]:
     coding = applications.coding
-    by_hand.refuse_headings(coding.table)
-    by_hand.refuse_remarks_in_names(coding.table)
+    bare_lines = second_look.filled_only_at_the_start(coding.scan)
+    _refuse_statuses_written_by_hand(coding.scan, bare_lines)
     if coding.roles.id is not None:
         yield from ids.unusable(applications)
     if coding.roles.count is not None:
@@ -51,9 +54,15 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
     if not stages or (coding.decisions.event and coding.roles.id is None):
         return
     standings = Counter({standing: people for (standing, _), people in applications.standings().items()})
-    blanks = plausibility.blanks(coding.progression.outcomes, standings, _by_file(applications))
+    by_file = _by_file(applications)
+    blanks = plausibility.blanks(coding.progression.outcomes, standings, by_file)
     account = _account(applications, is_inferred)
-    found = [*blanks, *_contradictions(applications, account), *early_dates.questions(coding)]
+    found = [
+        *blanks,
+        *plausibility.hires_beside_applicants(coding, by_file, is_inferred),
+        *_contradictions(applications, account),
+        *early_dates.questions(coding),
+    ]
     for question in found:
         if question.about is Ask.DECISION:
             raise asking(question)
@@ -68,8 +77,16 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
     yield from found
     if not found and not coding.remarks.questions:
         if not any(standing.is_waiting for standing in standings) and not coding.filters:
-            by_hand.refuse_footnotes(coding.table)
+            by_hand.refuse_footnotes(coding.table, bare_lines)
         _judge_everybody_or_nobody(applications, standings, is_inferred)
+
+
+def _refuse_statuses_written_by_hand(scan: Scan, bare_lines: Sequence[Line]) -> None:
+    """The file is gone through line by line only where there is something to find."""
+    if any(by_hand.may_be_a_heading(scan.table, line) for line in bare_lines):
+        by_hand.refuse_headings(scan.table)
+    if scan.table.of_kind(Header.WHOLE_NAME) and scan.first("1", "has_remark"):
+        by_hand.refuse_remarks_in_names(scan.table)
 
 
 def _by_file(applications: Applications) -> dict[str, Counter[Standing]]:
