@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _WIDTH = 110
 _MOST_LINES, _MOST_PROBLEMS = 38, 20  # the command adds a line or two of its own
+_MOST_NEEDED = (Tone.STRONG, Tone.TO_KNOW, Tone.SOME, Tone.CHANCE)
 _CLOSING = 'A flag means "look closer", and a pass proves nothing. Not legal advice.'
 _NO_TARGET = "This is a comparison, not a target, and is only as good as the availability. Not legal advice."
 
@@ -40,10 +41,12 @@ def describe_audit(built: "Built") -> str:
 
 
 def _findings(built: "Built", room: int) -> list[str]:
-    """A strong gap is never left out."""
-    sentences = [f"{tone}. {sentence}" for tone, sentence in built.findings]
-    strong = sum(tone is Tone.STRONG for tone, _ in built.findings)
-    for shown in range(len(sentences), min(max(strong, 1), len(sentences)) - 1, -1):
+    """A strong gap is never left out, and an answer about pass marks or a trend outlasts what is unconfirmed."""
+    tones = [tone for tone, _ in built.findings]
+    by_need = sorted(range(len(tones)), key=lambda at: (at > 0, _MOST_NEEDED.index(tones[at])))
+    for shown in range(len(tones), min(max(tones.count(Tone.STRONG), 1), len(tones)) - 1, -1):
+        order = [*sorted(by_need[:shown]), *by_need[shown:]]
+        sentences = [f"{tones[at]}. {built.findings[at].sentence}" for at in order]
         lines = [*_bullets(sentences, shown, "in the workbook"), *textwrap.wrap(built.flags_in_words, _WIDTH), ""]
         if len(lines) <= room:
             break

@@ -482,3 +482,36 @@ def test_a_file_of_hires_beside_one_of_all_applicants(source):
     assert "count twice" in question.text
     others = source(table("Sex,Hired", "Male,No|20"), "applicants_not_hired.csv")
     assert counts(sheetaudit.audit([others, hires])) == {"Male": (25, 5)}
+
+
+OFFERS = (
+    "Male,Screen,Rejected,Not qualified|30",
+    "Male,Offer,Hired,|6",
+    "Male,Offer,Rejected,Declined offer|3",
+    "Male,Offer,Rejected,Took another offer|2",
+)
+TO_OFFER = {"furthest": "Stage", "stages": "Screen,Offer"}
+
+
+def test_an_offer_that_was_turned_down_is_an_offer_though_marked_rejected(audit):
+    assert counts(audit(table("Sex,Stage,Status,Reason", *OFFERS), **TO_OFFER)) == {"Male": (41, 11)}
+
+
+def test_a_rescinded_offer_takes_no_declined_one_with_it(source):
+    path = source(table("Sex,Stage,Status,Reason", *OFFERS, "Male,Offer,Rejected,Background check|4"))
+    (question,) = questions(path, **TO_OFFER)
+    assert question.evidence == {"Rejected": 4}
+    assert counts(first_answers(path, **question.answers[0].added_to(TO_OFFER))) == {"Male": (45, 11)}
+
+
+def test_a_decisional_unit_comes_before_a_job(audit):
+    rows = [f"{job},{unit},{sex},{out}|9" for job in "AB" for unit in "XY" for sex in "MF" for out in (0, 1)]
+    notes = audit(table("Job Profile,Decisional Unit,Sex,Laid Off", *rows)).notes
+    assert any('within each "Decisional Unit". A gap within one value of "Job Profile"' in note for note in notes)
+
+
+def test_an_unfamiliar_status_is_offered_beside_everyones_hire_date(source):
+    rows = "Male,2020-01-05,Impacted|5", "Male,2019-03-01,Not Impacted|20"
+    assert questions(source(table("Sex,Hire Date,RIF Status", *rows)))[0].answers[0].options == {
+        "outcome": "RIF Status"
+    }

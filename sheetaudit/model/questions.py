@@ -93,6 +93,8 @@ class Question:
 
 def asking(*questions: Question) -> InputError:
     opening = f"{plural(len(questions), 'question')} to settle first. Add the options of one answer to each."
+    if any(question.after for question in questions):
+        opening += '\nSkip one that starts with "If you add" unless you chose that answer.'
     parts = [opening]
     for number, question in enumerate(questions, 1):
         text, *evidence = question.lines()

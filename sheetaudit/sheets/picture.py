@@ -25,7 +25,7 @@ def groups_by_steps(plan: Plan, sheet: Sheet, width: float) -> None:
         name = Field("name", attribute.name, '{group}&""', result="group", width=0, length=longest)
         people = Field(
             "people",
-            plan.process.people.capitalize(),
+            "With a decision" if plan.process.withdrawals else plan.process.people.capitalize(),
             "{applicants}",
             "count",
             guard='{group}<>""',

@@ -44,7 +44,8 @@ def _not_in_the_picture(study: Study) -> str:
         if study.counts.has_jobs
         else ""
     )
-    return f"{alike} A gap {' or '.join(hidden)} looks smaller here." if hidden else ""
+    moves = " A step is the move into the stage named, from the one before." if study.counts.process.funnel else ""
+    return moves + (f"{alike} A gap {' or '.join(hidden)} looks smaller here." if hidden else "")
 
 
 def _place_head(plan: Plan, sheet: Sheet) -> None:

@@ -56,6 +56,7 @@ class Table:
     european = False  # semicolons between cells, so a comma is the decimal mark
     sheet = ""
     captions: Sequence[str] = ()  # the rows above the header; they may name people, so they are never stored
+    keys: Sequence[int] = ()  # the column on which another file was joined
     subtotals = 0  # rows among the people that were taken out
     footer: Sequence[Line] = ()  # the last lines that are not people
     remarks: Sequence[str] = ()  # what a reader should know of how the file was saved

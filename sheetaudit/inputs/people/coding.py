@@ -24,7 +24,7 @@ from sheetaudit.inputs.reading.selectors import BLANK, Selector, insist_on_match
 from sheetaudit.inputs.vocabulary import headers, numbers, statuses
 from sheetaudit.inputs.vocabulary.groups import is_not_recorded
 from sheetaudit.inputs.vocabulary.headers import Header
-from sheetaudit.inputs.vocabulary.statuses import Verdict
+from sheetaudit.inputs.vocabulary.statuses import Hint, Verdict, hint
 from sheetaudit.model import limits
 from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.model.questions import Answer, Ask, Question
@@ -61,9 +61,7 @@ class Coding:
         self.columns |= self.progression.columns
         if self.withdrawn or self.progression.has_withdrawals:
             self.columns["withdrew"] = f"({withdrew} OR {self.progression.left})"
-        for option in {each.option for each in self.overruling}:
-            tests = (_is_among(each.column, each.matched) for each in self.overruling if each.option == option)
-            self.columns[f"finally_{option}"] = f"({' OR '.join(tests)})"
+        self.declines_selected = self._code_overruling()
         for column in roles.by:
             self._code_strata(column)
         self.jobs = [at for at in likely_jobs(self.table, self.decisions, roles.taken) if at not in groups.used]
@@ -86,6 +84,20 @@ class Coding:
     def keeps(self, line: Line) -> bool:
         """Whether a row passes the filters."""
         return all((line.cell(each.column) in each.matched) == (each.option == "only") for each in self.filters)
+
+    def _code_overruling(self) -> bool:
+        """--adverse comes first, unless --selected names a declined offer. Returns whether it does."""
+        for option in {each.option for each in self.overruling}:
+            tests = (_is_among(each.column, each.matched) for each in self.overruling if each.option == option)
+            self.columns[f"finally_{option}"] = f"({' OR '.join(tests)})"
+        declined = [
+            _is_among(each.column, values)
+            for each in self.overruling
+            if each.option == "selected" and (values := {v for v in each.matched if hint(v) is Hint.DECLINED_OFFER})
+        ]
+        if declined and "finally_adverse" in self.columns:
+            self.columns["finally_adverse"] = f"({self.columns['finally_adverse']} AND NOT ({' OR '.join(declined)}))"
+        return bool(declined)
 
     def _deciding(self, withdrew: str, column: int) -> dict[str, int]:
         return self.people(column, f"NOT ({withdrew})")

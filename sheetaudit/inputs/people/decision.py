@@ -130,7 +130,12 @@ def _go_together(profile: Profile, first: int, second: int) -> bool:
 
 
 def _ask_which(
-    profile: Profile, columns: Sequence[int], text: str, funnel: Sequence[int] = (), more: Sequence[Answer] = ()
+    profile: Profile,
+    columns: Sequence[int],
+    text: str,
+    funnel: Sequence[int] = (),
+    more: Sequence[Answer] = (),
+    likelier: Sequence[Answer] = (),
 ) -> NoReturn:
     title = profile.table.title
     answers = [Answer(f"The decision is in {title(at)}", {"outcome": title(at)}) for at in columns[:_MOST_OFFERED]]
@@ -144,7 +149,7 @@ def _ask_which(
     }
     column = title(columns[0]) if columns else ""
     text = text.replace("{}", listed(map(title, columns)), 1)
-    raise asking(Question(Ask.DECISION, column, text, [*answers, *more], evidence))
+    raise asking(Question(Ask.DECISION, column, text, [*likelier, *answers, *more], evidence))
 
 
 def _ask_about_later_stages(
@@ -163,9 +168,14 @@ def _ask_about_later_stages(
         _ask_about_a_step(scan, last, later, staged, found + [at for at in later if at in marked], decisions)
     elif staged and not _is_conclusive(scan, last):
         text = f"{{}} may be the result of a row's stage in {quoted(header[staged[0]])}, and not the final one."
+        ways = ways_to_read(scan, staged, decisions)
         if headers.is_rejection(header[last]):
-            text = f"Going by {{}}, all with no mark count as selected, whatever their {quoted(header[staged[0]])}."
-        _ask_which(scan, [last], text, more=ways_to_read(scan, staged, decisions))
+            text = (
+                f"The decision may be in {quoted(header[staged[0]])} or in {{}}. By the second alone, everyone who "
+                "has not been rejected would count as selected."
+            )
+            _ask_which(scan, [last], text, likelier=ways)
+        _ask_which(scan, [last], text, more=ways)
 
 
 def _could_decide(title: str) -> bool:

@@ -37,7 +37,8 @@ def note_reading(coding: Coding, tallies: Tallies, strata: list[int]) -> None:
         _note_idle_outcomes(coding, coding.roles.stage)
     elif process.stages and not process.funnel and not process.adverse:
         _note_unused_stages(coding, strata)
-    note_what_was_passed_over(table, [*coding.roles.used, *coding.groups.used, *strata], coding.decisions, remarks)
+    used = [*coding.roles.used, *coding.groups.used, *strata, *table.keys]
+    note_what_was_passed_over(table, used, coding.decisions, remarks)
 
 
 def _note_overruling(coding: Coding) -> None:
@@ -49,6 +50,11 @@ def _note_overruling(coding: Coding) -> None:
         remarks.notes[:] = [note for note in remarks.notes if not note.text.casefold().endswith(general.casefold())]
         side = "selected" if each.option == "selected" else "not selected"
         remarks.note(Topic.OUTCOME, f"Also counted as {side}, whatever else they show: {rows}")
+    options = {each.option for each in coding.overruling}
+    if len(options) > 1:
+        remarks.note(Topic.OUTCOME, "Someone under both is not selected, unless they declined an offer.")
+    if "adverse" in options and coding.withdrawn and coding.progression.ends_with_an_offer:
+        remarks.note(Topic.OUTCOME, "Whoever withdrew after an offer still counts as having had one.")
 
 
 def _note_idle_outcomes(coding: Coding, stage: int) -> None:

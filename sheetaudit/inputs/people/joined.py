@@ -29,7 +29,7 @@ class JoinedTable(Table):
             )
         added = [other.title(at) for at in brought if main.find(other.title(at)) is None]
         super().__init__(main.name, [*main.header, *added])
-        self.european = main.european
+        self.european, self.keys = main.european, [self._key]
         self._sources = {self.column(other.title(at), "--join"): at for at in brought}
         self._is_loaded = False
 

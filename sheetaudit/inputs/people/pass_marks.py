@@ -16,7 +16,7 @@ _IF_SCORED = marks_passed([])
 _WIDEST = 1e100  # squares of more could overflow
 _NO_MARKS = "There is no sheet of pass marks, since the scores give no mark with enough people on each side."
 _SUMS = (
-    "A distance is a score less the center, {origin}. A group's sums of distances and of their squares are "
+    "For mean scores, Counts sums each score's distance from {origin}, and its square. A group's sums are "
     f"withheld, as 0, if it has fewer than {FEW_PEOPLE} people, is not recorded, or would give away someone's score."
 )
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from sheetaudit.errors import InputError, plural, quoted
@@ -60,10 +61,15 @@ class Progression:
         elif roles.decided:
             self._code_decisions({at: deciding(at) for at in roles.decided}, withdrawn)
 
+    @cached_property
+    def ends_with_an_offer(self) -> bool:
+        return bool(self.stages) and headers.stage_rank(self.stages[-1]) == headers.OFFERED
+
     def standing(self, state: int, withdrew: bool, finally_selected: bool, finally_adverse: bool) -> Standing:
         reached, mark = divmod(state, MARKS_A_STAGE)
         last = max(0, len(self.stages) - 1)
-        if finally_adverse:
+        # Tracking systems mark an offer that was turned down as a rejection too.
+        if finally_adverse and not (withdrew and reached == last and self.ends_with_an_offer):
             reached, mark = min(reached, last - 1), Mark.NO
         elif finally_selected:
             reached = last

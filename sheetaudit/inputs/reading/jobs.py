@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
-from sheetaudit.errors import quoted
+from sheetaudit.errors import listed, quoted
 from sheetaudit.inputs.assemble import Tallies, estimated_formulas
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.reading.request import Remarks, ignored
@@ -27,6 +27,7 @@ _NEARLY_ALL, _FEWEST_EXPECTED = 0.8, 3
 # The narrower that a column is, the better it compares like with like. Sites come last.
 _REQUISITIONS = r".*\b(?:req|requisition|posting|opening|vacancy)\b.*|(?:job|position) (?:id|number)"
 _RANKS = (
+    r"decisional unit.*",  # by definition, those among whom the employer chose
     _REQUISITIONS,
     Header.REQUISITION.value,
     r"job (?:group|family|category|profile|function)|eeo .*",
@@ -112,7 +113,7 @@ def _varies(table: Table, column: int) -> bool:
 
 
 def _choices(table: Table, offered: Sequence[int]) -> Iterator[Levels]:
-    requisitions = [at for at in offered if _rank(table, at) == 0]
+    requisitions = [at for at in offered if _RANKS[_rank(table, at)] == _REQUISITIONS]
     yield from ((job, requisitions[0]) for job in offered if requisitions and job not in requisitions)
     yield from ((at,) for at in offered)
 
@@ -180,6 +181,6 @@ def _has_groups_side_by_side(tallies: Tallies) -> bool:
 def _note_choice(table: Table, levels: Levels, offered: Sequence[int], remarks: Remarks) -> None:
     titles = remarks.recognized["by"] = list(map(table.title, levels))
     text = f"Like is compared with like, within each {', and in it each '.join(map(quoted, titles))}."
-    if len(offered) > len(levels):
-        text += " Of the columns that could serve, that is the narrowest."
+    if others := [table.title(at) for at in offered if at not in levels]:
+        text += f" A gap within one value of {listed(others)} may not show."
     remarks.note(Topic.READ_AS, f"{text} --by chooses another column, and --ignore passes one over.")

@@ -29,7 +29,8 @@ def _where(study: Study, prefix: str) -> Wording:
         f", in reaching {{{prefix}step_name}}",
     )
     job = if_any(f"{prefix}stratum", f" in {{job_name}} {{{prefix}stratum}}")
-    return [job if study.counts.has_jobs else "", step if len(study.counts.process.steps) > 1 else ""]
+    process = study.counts.process
+    return [job if study.counts.has_jobs else "", step if len(process.steps) > 1 or process.scored else ""]
 
 
 def _if_loss(study: Study, code: str, loss: Wording, otherwise: Wording) -> Wording:
@@ -80,8 +81,8 @@ def in_words(study: Study) -> Wording:
 
 
 def _doubt(study: Study) -> str:
-    ratio = "a ratio of those kept" if study.counts.process.adverse else "a ratio"
-    return f"; still, there are too few people to rule out {ratio} as low as {{doubt_ratio_low:hundredths}} for "
+    kept = ", in the share who were kept," if study.counts.process.adverse else ""
+    return f"; still, there are too few people to rule out a ratio as low as {{doubt_ratio_low:hundredths}}{kept} for "
 
 
 def _has_unused_jobs(study: Study) -> bool:
@@ -117,10 +118,10 @@ def flags_in_words(study: Study) -> Wording:
     return when("problems", {0: when("compared", {0: ""}, flags)})
 
 
-def opening(study: Study, attribute: str, job: Wording = "") -> Wording:
+def opening(study: Study, attribute: str, job: Wording = "", before_the_step: Wording = "") -> Wording:
     """Such as: Operatives, Screened, by Race"""
     if len(study.counts.process.steps) > 1:
-        return [job, f"{{step_name}}, by {{{attribute}}}: "]
+        return [job, before_the_step, f"{{step_name}}, by {{{attribute}}}: "]
     return [job, f"{'by' if job else 'By'} {{{attribute}}}: "]
 
 
@@ -164,7 +165,10 @@ def _size(study: Study) -> Wording:
         " the {threshold:setting} line.",
     ]
     job = if_any("stratum", "{job_name} {stratum}, ", "Jobs combined, ") if has_jobs else ""
-    return [opening(study, "attribute", job), who(study, "group"), _if_loss(study, "step_code", unfavorable, favorable)]
+    # Those who fell short of Interview were turned away at the stage before it.
+    reaching = when("step_code", dict.fromkeys((0, -1, -2), ""), "reaching " if has_jobs else "Reaching ")
+    start = opening(study, "attribute", job, reaching if study.counts.process.funnel else "")
+    return [start, who(study, "group"), _if_loss(study, "step_code", unfavorable, favorable)]
 
 
 def gaps_in_words(study: Study) -> list[Finding]:

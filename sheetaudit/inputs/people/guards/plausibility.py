@@ -126,7 +126,7 @@ def everybody_or_nobody(scan: Scan, roles: Roles, decisions: Decisions, selected
         key: value for key in ("outcome", "furthest", "event", "id", "stages") if (value := getattr(decisions, key))
     }
     free = [at for at in sorted(scan.plan.undated) if at not in roles.taken and len(scan.values(at)) > 1]
-    others = [at for at in free if all(map(verdict, scan.values(at)))][:_MOST_OFFERED]
+    others = [at for at in free if _could_be_the_decision(scan, at)][:_MOST_OFFERED]
     answers = [Answer(f"The decision is in {table.title(at)}", {"outcome": table.title(at)}) for at in others]
     answers.append(Answer("That is right", as_read))
     if roles.score is not None:
@@ -136,6 +136,12 @@ def everybody_or_nobody(scan: Scan, roles: Roles, decisions: Decisions, selected
         f"favorable outcome. If the decision is in another column, name it with --outcome. {table.columns_text()}"
     )
     return Question(Ask.IMPLAUSIBLE, table.title(column), text, answers, scan.values(column))
+
+
+def _could_be_the_decision(scan: Scan, column: int) -> bool:
+    title, values = scan.table.header[column], scan.values(column)
+    is_named_so = headers.mentions_loss(title) or headers.is_kind(title, Header.STATUS)
+    return all(map(verdict, values)) or (is_named_so and len(values) <= _MOST_OFFERED)
 
 
 def holds_ranks(scan: Scan, column: int) -> bool:

@@ -1,12 +1,14 @@
 """The guards that need to know where each person ended."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from sheetaudit.errors import InputError, quoted
 from sheetaudit.inputs.files.table import Line
 from sheetaudit.inputs.people import second_look
 from sheetaudit.inputs.people.applications import Applications
+from sheetaudit.inputs.people.coding import Coding
 from sheetaudit.inputs.people.guards import (
     contradictions,
     early_dates,
@@ -25,7 +27,7 @@ from sheetaudit.inputs.people.witnesses import Witness
 from sheetaudit.inputs.reading import by_hand, cohort
 from sheetaudit.inputs.vocabulary import headers, statuses
 from sheetaudit.inputs.vocabulary.headers import Header
-from sheetaudit.inputs.vocabulary.statuses import Verdict, is_yes
+from sheetaudit.inputs.vocabulary.statuses import Hint, Verdict, is_yes
 from sheetaudit.model.questions import Ask, Question, asking
 
 _MANY = 20
@@ -137,12 +139,21 @@ def _contradictions(applications: Applications, account: contradictions.Account)
 
 
 def _kinds(applications: Applications, witnesses: Sequence[Witness]) -> list[contradictions.Kind]:
-    kinds = []
+    coding, kinds = applications.coding, []
     for row in applications.count_by(*(witness.name for witness in witnesses)):
         if row["reason"] is None and row["people"]:
             values = {each.column: each.values[row[each.name]] for each in witnesses if row[each.name] is not None}
-            kinds.append(contradictions.Kind(applications.standing(row), values, row["people"]))
+            standing = applications.standing(row)
+            if standing.reached == len(coding.progression.stages) - 1 and _turned_an_offer_down(coding, row, witnesses):
+                values = {}  # their being marked as rejected says nothing more
+            kinds.append(contradictions.Kind(standing, values, row["people"]))
     return sorted(kinds, key=lambda kind: sorted(kind.values.items()))
+
+
+def _turned_an_offer_down(coding: Coding, row: Mapping[str, Any], witnesses: Sequence[Witness]) -> bool:
+    said = {each.hints[each.values[row[each.name]]] for each in witnesses if row[each.name] is not None}
+    is_named = row["withdrew"] or (row["finally_selected"] and coding.declines_selected)
+    return coding.progression.ends_with_an_offer and bool(is_named or said & {Hint.DECLINED_OFFER, Hint.LEFT})
 
 
 def _judge_everybody_or_nobody(applications: Applications, standings: Counter[Standing], is_inferred: bool) -> None:
