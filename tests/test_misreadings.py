@@ -515,3 +515,26 @@ def test_an_unfamiliar_status_is_offered_beside_everyones_hire_date(source):
     assert questions(source(table("Sex,Hire Date,RIF Status", *rows)))[0].answers[0].options == {
         "outcome": "RIF Status"
     }
+
+
+@pytest.mark.parametrize("header", ["Candidate Stage", "Status"])
+@pytest.mark.parametrize("rejected", ["Rejected", "Declined"])
+def test_a_stage_beside_written_rejections_is_no_rejection(source, header, rejected):
+    rows = "Male,Ready for Hire,2026-01-05|5", f"Male,{rejected},|15", "Male,Review,|4", "Male,Offer,|2"
+    assert counts(first_answers(source(table(f"Sex,{header},Hire Date", *rows)))) == {"Male": (20, 5)}
+
+
+def test_a_funnels_candidates_who_stand_at_a_stage_are_waiting(source):
+    rows = "Male,Hired,Yes,Yes|5", "Male,Rejected,Yes,No|10", "Male,Rejected,No,No|15", "Male,Interview,Yes,No|4"
+    found = first_answers(source(table("Sex,Status,Interviewed,Hired", *rows)))
+    assert (counts(found, stage="Interviewed"), counts(found, stage="Hired")) == ({"Male": (34, 19)}, {"Male": (15, 5)})
+
+
+def test_hires_are_not_published_as_a_tools_selections(source):
+    kinds = [(sex, race, score) for sex in ("Male", "Female") for race in ("White", "Asian") for score in (55, 80)]
+    rows = [f"{sex},{race},{score},{status}|6" for sex, race, score in kinds for status in ("Hired", "Rejected")]
+    path, options = source(table("Sex,Race,Score,Status", *rows)), {"score": "Score", "cutoff": 70, "ll144": True}
+    alone = first_answers(path, **options)
+    assert set(alone.ll144["stage"]) == {"Above median", "Cutoff"}
+    assert "At the cutoff of 70," in alone.report()
+    assert "going by &#34;Status&#34;" in sheetaudit.audit(path, outcome="Status", **options).report()

@@ -98,6 +98,8 @@ def asking(*questions: Question) -> InputError:
     parts = [opening]
     for number, question in enumerate(questions, 1):
         text, *evidence = question.lines()
+        if number > 1 and questions[number - 2].lines()[1:] == evidence:
+            evidence = []
         lines = [_wrapped(text, f"{number}. "), *(_wrapped(line, "   ") for line in evidence)]
         lines += [f"   - {answer.meaning}: {answer}" for answer in question.answers]
         parts.append("\n".join(lines))

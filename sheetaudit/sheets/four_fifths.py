@@ -80,6 +80,7 @@ def _place_table(
     book.names.cells["threshold"] = table.cells["threshold"]
     table.defined["threshold"] = book.names.defined["threshold"]
     sheet.frozen, sheet.one_page = (table.top, 1), size <= 8
+    sheet.printed_title = "Adverse-impact review: the four-fifths check"
     sheet.portrait = sheet.one_page or not plan.process.adverse
     if not plan.process.adverse:  # through the reading, or the type would be too small
         sheet.printed_columns = table.columns["reading"] + 1

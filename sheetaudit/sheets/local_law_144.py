@@ -147,5 +147,12 @@ def _rate_in_words(plan: Plan, step: Step) -> str:
         return " ".join([catalog.SCORING.format(side=side), *medians])
     rate = impact_table.worded(plan, Field("", "selection rate"), step).label
     if step.key == "cutoff":
-        return catalog.CUTOFF.format(side=side)
+        return catalog.CUTOFF.format(side=side, cutoff=_cutoff(plan))
+    if process.scored:  # the page then has several rates, so it says which this is
+        return catalog.RATE_BESIDE_SCORES.format(outcome=process.favorable.lower(), column=step.name)
     return catalog.RATE.format(rate=rate, outcome="moved forward" if process.funnel else process.favorable.lower())
+
+
+def _cutoff(plan: Plan) -> str:
+    cutoff = plan.study.decisions.cutoff
+    return "" if cutoff is None else f" of {float(cutoff):.15g}"

@@ -42,7 +42,7 @@ def place(plan: Plan) -> None:
     above_the_counts = sheet.row
     for table in tables:
         sheet.charts[table.chart_row] = _chart(_place_points(plan, sheet, table), len(periods_of(table.block)))
-        plan.tell(catalog.clear_change(plan.study), table.trends, table.attribute.name, table.step.key)
+        plan.tell(catalog.clear_change(plan.study, table.step), table.trends, table.attribute.name, table.step.key)
     plan.tell(catalog.no_clear_change(plan.study), plan.book.names)
     sheet.printed_columns = 1 + len(catalog.TRENDS)
     if sheet.row > _ROWS_ON_FOUR_PAGES:

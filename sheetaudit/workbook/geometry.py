@@ -9,6 +9,7 @@ from sheetaudit.workbook.layout import CHART_ROWS, Sheet
 
 ROW_POINTS = 16.5
 MARGINS = (0.5, 0.5, 0.6, 0.7)  # inches: left, right, top, bottom
+TITLE_MARGIN = 0.3
 _LINE_POINTS, _TALLEST_ROW = 13, 409
 _POINTS_PER_PIXEL = 0.75
 

@@ -59,6 +59,7 @@ class Sheet:
     one_page: bool = False
     fits_typing: bool = False  # rows have no set height, so that they grow with what is typed
     numbered: bool = True
+    printed_title: str = ""  # in the margin, for a sheet whose first row is its table's
     is_for_pasting: bool = False  # empty and unprotected, since pasted cells bring their own locks
     row: int = 0  # the first free row
     printed_columns: int = 0  # 0 for all

@@ -132,4 +132,6 @@ def _set_up(sheet: Sheet, page: Any) -> None:
     page.set_margins(*geometry.MARGINS)
     page.print_area(*sheet.printed.corners)
     page.fit_to_pages(1, int(sheet.one_page))
+    if sheet.printed_title:
+        page.set_header(f"&L&B&14{sheet.printed_title}", {"margin": geometry.TITLE_MARGIN})
     page.set_footer("&L&8&A&R&8Page &P of &N" if sheet.numbered else "&L&8&A")

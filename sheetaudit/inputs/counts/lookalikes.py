@@ -126,7 +126,7 @@ def shares(titles: Sequence[str], rows: Sequence[CountRow], has_a_base: bool) ->
     for row in rows:
         by_part.setdefault(row.parts, []).append(row)
     is_down = _make_a_hundred(rows) or all(map(_make_a_hundred, by_part.values()))
-    is_across = not has_a_base and len(rows) > 1 and all(abs(sum(row.counts) - 100) <= 1 for row in rows)
+    is_across = not has_a_base and _each_make_a_hundred(rows)
     if len(titles) > 1 and (is_down or is_across):
         sums = "each add up to about 100 over the groups" if is_down else "add up to 100 in every row"
         text = (
@@ -139,6 +139,12 @@ def shares(titles: Sequence[str], rows: Sequence[CountRow], has_a_base: bool) ->
 
 def _make_a_hundred(rows: Sequence[CountRow]) -> bool:
     return len(rows) > 1 and all(abs(total - 100) <= min(3, len(rows) // 2) for total in sum_of(rows))
+
+
+def _each_make_a_hundred(rows: Sequence[CountRow]) -> bool:
+    """An example with 100 people a group has round counts, which percentages seldom are."""
+    are_round = not any(count % 5 for row in rows for count in row.counts)
+    return len(rows) > 1 and not are_round and all(abs(sum(row.counts) - 100) <= 1 for row in rows)
 
 
 def nested_rows(title: str, rows: Sequence[CountRow]) -> Iterator[Question]:

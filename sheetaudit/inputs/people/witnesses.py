@@ -198,7 +198,20 @@ def _hints_of_words(title: str, values: list[str], is_funnel: bool) -> dict[str,
         return {value: hint for value, hint in hints.items() if "withdr" in value.casefold()}
     if Hint.LET_GO in hints.values():  # here Active means still employed
         return hints | {value: Hint.EMPLOYED for value in hints if statuses.verdict(value) is Verdict.ACTIVE}
-    return hints if is_funnel else hints | dict.fromkeys(_set_apart(title, values), Hint.UNCLEAR)
+    unclear = _stages_short_of_an_end(title, values) + ([] if is_funnel else _set_apart(title, values))
+    return hints | dict.fromkeys(unclear, Hint.UNCLEAR)
+
+
+def _stages_short_of_an_end(title: str, values: list[str]) -> list[str]:
+    """In a column that has Rejected, whoever stands at Interview or Offer has not been rejected."""
+    if headers.is_kind(title, Header.REASON) or not headers.is_kind(title, Header.OUTCOME, Header.STAGE):
+        return []
+    if not any(statuses.verdict(value) is Verdict.UNFAVORABLE or words(value) == "declined" for value in values):
+        return []
+    plain = [value for value in values if not statuses.hint(value) and not statuses.is_negative(value)]
+    ranks = {value: headers.stage_rank(value) for value in values}
+    named = [value for value, rank in ranks.items() if rank is not None and rank <= headers.OFFERED]
+    return named + plain if headers.is_kind(title, Header.STAGE) else named
 
 
 def _set_apart(title: str, values: list[str]) -> list[str]:

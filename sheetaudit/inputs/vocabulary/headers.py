@@ -24,7 +24,7 @@ _INTERIM = r"passed|pass|advanced|moved forward|recommended|(?:scored |scoring )
 _CHOSEN = r"selected|selections?|chosen"
 _STAGES = {
     APPLIED: rf"{_PEOPLE}|applied|apply|apps|appl|applications? (?:received|submitted)|considered|assessed|eligible"
-    r"|pool|applicant pool|headcount|workforce|staff|scored|new applicant|submitted",
+    r"|pool|applicant pool|headcount|workforce|staff|scored|new (?:applicants?|applications?|submissions?)|submitted",
     1: r"(?:resume |cv |application )?(?:review|reviewed)",
     2: r"(?:passed )?(?:phone |resume |cv |recruiter |pre ?)?(?:screen|screens|screened|screening)(?: in| passed)?",
     3: r"short ?list(?:ed)?",
@@ -100,7 +100,7 @@ class Header(Enum):
         r"req|requisition|posting|opening|vacancy|(?:job|position) status|marital|veteran|military|disability"
         r"|citizenship|visa|immigration|student|flsa|union|account|profile|survey|rehire|source|employer"
     )
-    STAGE = r"(?:.* )?(?:stage|stages|step|steps|event|milestone)(?: name| reached)?"
+    STAGE = r"(?:.* )?(?:stage|stages|step|steps|event|milestone)(?: name| reached)?|(?:.* )?workflow bin"
     REQUISITION = rf"{_REQUISITION}|job(?: id| code| title| name| number)?|position(?: title| id| applied for)?|role"
     STRATUM = (
         rf"{REQUISITION}|(?:eeo )?job (?:group|family|category|profile|function)"

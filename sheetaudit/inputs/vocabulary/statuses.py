@@ -23,7 +23,7 @@ class Verdict(Enum):
         r"|unsuccessful|terminated|laid off|fired|dismissed|disqualified|screened out|turned down|did not pass"
     )
     DECLINED_OFFER = (
-        r"(?:candidate |applicant )?(?:offer (?:declined|rejected|refused|turned down)(?: by candidate)?"
+        r"(?:candidate |applicant )?(?:offer (?:declined(?: rejected)?|rejected|refused|turned down)(?: by candidate)?"
         r"|(?:declined|rejected|refused|turned down) (?:the |job )?offer)"
     )
     WITHDRAWN = r"(?:candidate |applicant |application |self )?(?:withdrawn?|withdrew|withdrawal)(?: .*)?"
@@ -103,7 +103,7 @@ _REJECTED_AT_A_STEP = (
     r"(?:(?:initial|hiring|manager|hm|recruiter|resume|phone|onsite|final) )*"
     r"(?:review|screen|interview|test|assess|consider)(?:ed)? not (?:selected|hired)"
     r"|not selected (?:after|at|for) (?:phone )?(?:review|screen|interview)"
-    r"|(?:does|did) not meet (?:basic|minimum) (?:qualifications|requirements)"
+    r"|(?:does|did) not meet (?:basic|minimum) (?:qualifications|requirements)|(?:initial )?dnq"
 )
 _SYMBOLS = dict.fromkeys("✓✔✅☑", Verdict.YES) | dict.fromkeys("✗✘❌", Verdict.NO)
 _PLACEHOLDERS = (

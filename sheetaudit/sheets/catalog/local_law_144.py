@@ -10,8 +10,9 @@ from sheetaudit.workbook.wording import Wording, counted, if_yes, when
 SUBTITLE = "Automated employment decision tool. New York City Local Law 144 of 2021; 6 RCNY 5-301 and 5-303."
 UNKNOWN = "Unknown category (not in the rates above)"
 RATE = "A {rate} is the share of a category that was {outcome}."
+RATE_BESIDE_SCORES = 'The first rate is the share of a category that was {outcome}, going by "{column}".'
 SCORING = "A scoring rate is the share of a category that scored {side} the median of everyone scored."
-CUTOFF = "At the cutoff, those who scored at or {side} it count as selected."
+CUTOFF = "At the cutoff{cutoff}, those who scored at or {side} it count as selected."
 RATIO = (
     "An impact ratio is a category's rate divided by the highest rate in its table (6 RCNY 5-300). It is undefined "
     "if the category has nobody in it, or if the highest rate is 0."

@@ -10,7 +10,8 @@ def _if(condition: str, message: str) -> str:
 def _pick_check(side: str) -> str:
     pick = f"{{{side}_pick}}"
     return (
-        f'IF({{header_count}}=0,"",IF({pick}="","On Start, pick the {side} column.",IF({{{side}_matches}}=0,'
+        f'IF({{header_count}}=0,"",IF({pick}="","On Start, pick the {side} column. Its header must be in '
+        f'row 1 of Paste, with no title above it.",IF({{{side}_matches}}=0,'
         f'"No pasted header is called "&{pick}&". On Start, pick the {side} column again. The headers must be in '
         f'row 1 of Paste.",IF({{{side}_matches}}>1,'
         f'"More than one pasted column is called "&{pick}&". On Paste, rename all but one.",""))))'

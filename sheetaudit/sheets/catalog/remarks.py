@@ -20,7 +20,7 @@ def chance_flag(study: Study, step: Step) -> Finding:
     is_told = f'AND({{four_fifths}}="Flag",{_BY_CHANCE},{{compared.evidence}}<>"some",{{compared.evidence}}<>"strong"'
     top = "" if study.references else ", the top group"
     words = [
-        verdict.opening(study, "attribute_name"),
+        verdict.opening_at(study, step),
         *(share_of("selected", "applicants", "rate"), f" {{group}} {people} {verb}, against "),
         *(share_of("top_selected", "top_applicants", "top_rate"), f" {{top_group}} {people}{top}. "),
         "The ratio of {impact_ratio:ratio} is a four-fifths flag, but with these numbers it could be chance (p "
@@ -112,7 +112,7 @@ def mix(study: Study, step: Step) -> Finding:
         "but too few of both are in the same jobs to confirm it.",
     )
     words = [
-        verdict.opening(study, "attribute_name"),
+        verdict.opening_at(study, step),
         *("with all jobs together, ", _ONE, f" {{who}} {process.people} {verb}, against ", _REST),
         f" {{rest}} {process.people}: a ratio of {{plain_ratio:ratio}}. ",
         if_number(

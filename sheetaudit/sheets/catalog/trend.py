@@ -1,5 +1,6 @@
 """The Trend sheet's columns. A point is one group in one period, and a trend is one group over all of them."""
 
+from sheetaudit.model.process import Step
 from sheetaudit.model.study import Study
 from sheetaudit.model.trend import FEWEST_FOR_A_LOG, INCOMPLETE, OVER_TIME, WIDENING_FIRST, is_incomplete
 from sheetaudit.sheets.catalog import verdict
@@ -223,9 +224,9 @@ def _ratio_in(end: str) -> Wording:
     return [if_number(f"{end}_ratio", f"{{{end}_ratio:ratio}}", "undefined"), f" in {{{end}_period}}"]
 
 
-def clear_change(study: Study) -> Finding:
+def clear_change(study: Study, step: Step) -> Finding:
     words = [
-        verdict.opening(study, "attribute_name"),
+        verdict.opening_at(study, step),
         "the gap between {group} and {other} is {change} (p {p_value:p}). ",
         ["The ratio of their rates was ", _ratio_in("start"), " and ", _ratio_in("end"), "."],
         when("trends_strong", {1: ""}, " Trend shows {trends_strong:whole} clear changes."),

@@ -1,5 +1,6 @@
 """The verdict and the gaps, in words."""
 
+from sheetaudit.model.process import Step
 from sheetaudit.model.study import Study, Topic
 from sheetaudit.model.tellings import ALL_OTHERS, STRONG_GAPS, WEAKER_GAPS
 from sheetaudit.sheets.catalog.findings import Finding
@@ -123,6 +124,11 @@ def opening(study: Study, attribute: str, job: Wording = "", before_the_step: Wo
     if len(study.counts.process.steps) > 1:
         return [job, before_the_step, f"{{step_name}}, by {{{attribute}}}: "]
     return [job, f"{'by' if job else 'By'} {{{attribute}}}: "]
+
+
+def opening_at(study: Study, step: Step) -> Wording:
+    process = study.counts.process
+    return opening(study, "attribute_name", "", "Reaching " if process.funnel and step in process.stage_steps else "")
 
 
 def passed(study: Study) -> str:

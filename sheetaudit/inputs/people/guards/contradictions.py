@@ -33,6 +33,10 @@ class Account(NamedTuple):
     marks_rejections: bool = False  # so that to have no mark is favorable
 
     @property
+    def going_by(self) -> str:
+        return f"Going by {'the stages up to ' if self.is_funnel else ''}{quoted(self.stages[-1])}"
+
+    @property
     def is_final(self) -> bool:
         return any(map(headers.is_final, self.success))
 
@@ -202,7 +206,7 @@ def _question(account: Account, doubt: Doubt, echoes: Sequence[Witness]) -> Ques
     if is_rival:
         answers.insert(0, Answer(f"The decision is in {title}", {"outcome": title}))
     text = (
-        f"Going by {quoted(account.stages[-1])}, {people(values.total())} with "
+        f"{account.going_by}, {people(values.total())} with "
         f"{listed((name or BLANK for name in names), 3)} in "
         f"{quoted(title)} {clash.value}."
     )

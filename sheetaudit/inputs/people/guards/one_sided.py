@@ -122,7 +122,7 @@ def _question(column: Column, value: str, fate: str, account: Account) -> Questi
         out = Answer("They left, are waiting or were never in the running", {"withdrawn": item})
     stays = Answer(f"They were {fate} by the employer", {"ignore": (column.title,)})
     text = (
-        f"Going by {quoted(account.stages[-1])}, {people(number)} with {quoted(value or BLANK)} in "
+        f"{account.going_by}, {people(number)} with {quoted(value or BLANK)} in "
         f"{quoted(column.title)} all count as {fate}, without exception. There may have been no decision on them."
     )
     evidence = column.rows if len(column.rows) <= _FEW_VALUES else {value: number}

@@ -114,6 +114,20 @@ def hires_beside_applicants(coding: Coding, by_file: Mapping[str, Standings], is
         yield Question(Ask.IDS, title, text, [Answer("Nobody is in both files", {"outcome": title})], sizes)
 
 
+def hires_on_the_page_of_a_tool(coding: Coding, success: Sequence[str], is_inferred: bool) -> Iterator[Question]:
+    """Beside the tool's scores, the page would publish the employer's hires as the tool's selections."""
+    roles, ranks = coding.roles, {headers.stage_rank(name) or headers.APPLIED for name in success}
+    is_of_hiring = any(headers.OFFERED <= rank <= headers.HIRED for rank in ranks)
+    if coding.decisions.ll144 and roles.score is not None and is_inferred and is_of_hiring and not roles.is_funnel:
+        title = coding.table.title(roles.decided[0])
+        answers = [
+            Answer("The tool only gives the scores, so publish those alone", {"ignore": (title,)}),
+            Answer(f"The tool also decides {title}, so publish both", {"outcome": title}),
+        ]
+        text = f"The Local Law 144 page would show {quoted(title)} as the tool's own selections, beside its scores."
+        yield Question(Ask.DECISION, title, text, answers, coding.scan.values(roles.decided[0]))
+
+
 def _says_all_applicants(file: str) -> bool:
     is_of_all = re.search(r"\b(?:appl|apps|candidates|all|pool)", words(file))
     return bool(is_of_all) and not statuses.is_negative(file) and not headers.mentions_loss(file)

@@ -60,6 +60,7 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
     blanks = plausibility.blanks(coding.progression.outcomes, standings, by_file)
     account = _account(applications, is_inferred)
     found = [
+        *plausibility.hires_on_the_page_of_a_tool(coding, account.success, is_inferred),
         *blanks,
         *plausibility.hires_beside_applicants(coding, by_file, is_inferred),
         *_contradictions(applications, account),
