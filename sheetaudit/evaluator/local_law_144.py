@@ -41,9 +41,6 @@ PUBLISHED = (Published("ll144", CATEGORIES, Category),)
 
 
 def evaluate(study: Study, results: Results) -> None:
-    for name in study.ll144:
-        for step in study.counts.process.steps:
-            results["ll144", name, step.key] = _as_earlier_pages_show(results["impact", name, step.key])
     for steps in pages(study.counts.process):
         owed = 0
         for name in study.ll144:
@@ -99,20 +96,3 @@ def _is_not_eeo1(study: Study, attribute: str, group: str) -> bool:
     """An intersection gets no note, since its parts have one."""
     spellings = dict(zip(study.ll144, EEO1_SPELLINGS, strict=False)).get(attribute)
     return spellings is not None and group.lower().removesuffix(EEO1_SUFFIX) not in spellings
-
-
-@dataclass
-class _EarlierCategory:
-    impact_ratio: Fraction | None
-    is_under_two_percent: bool
-
-
-def _as_earlier_pages_show(impact: Result) -> Result:
-    """Only for `verify`: the pages of earlier versions divide by the highest rate of the groups not set aside."""
-    rows, head = impact
-    return Result(
-        [
-            _EarlierCategory(quotient(each.rate, head.highest_rate), 50 * each.applicants < head.recorded)
-            for each in rows
-        ]
-    )

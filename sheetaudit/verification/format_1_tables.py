@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from sheetaudit.comparison import Mismatch
 from sheetaudit.errors import plural
+from sheetaudit.evaluator.records import quotient
 from sheetaudit.model.process import END_TO_END
 from sheetaudit.verification.entries import Entries
 from sheetaudit.verification.report import Problem
@@ -58,13 +59,9 @@ def _categories(entries: Entries) -> list[Any]:
     tables = [(name, step) for name in names for step in steps]
     if process.funnel:
         tables.sort(key=lambda table: steps.index(table[1]))
-    return [
-        replace(row, impact_ratio=category.impact_ratio)
-        for table in tables
-        for row, category in zip(
-            entries.results["impact", *table].rows, entries.results["ll144", *table].rows, strict=True
-        )
-    ]
+    found = (entries.results["impact", *table] for table in tables)
+    # These pages divide by the highest rate of the groups that are not set aside, whatever the reference.
+    return [replace(row, impact_ratio=quotient(row.rate, head.highest_rate)) for rows, head in found for row in rows]
 
 
 _SUMMARY = _Kind("lowest ratios", ["Compared with"], "Check", _OF_THE_LOWEST, _summaries)

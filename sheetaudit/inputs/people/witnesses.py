@@ -166,11 +166,7 @@ def hints_of(title: str, values: list[str], is_funnel: bool = False) -> dict[str
     if headers.attribute_kind(title) or is_of_something_else:
         return {}
     if all(verdict in (*MARKS, Verdict.BLANK) for verdict in verdicts.values()):
-        if headers.is_kind(title, Header.OPEN, Header.CLOSED):
-            return _still_open(title, verdicts)
-        yes, no, blank = _hints_of_marks(title, is_funnel)
-        by_verdict = {Verdict.YES: yes, Verdict.DATE: yes, Verdict.NO: no, Verdict.BLANK: blank}
-        return {value: by_verdict[verdict] for value, verdict in verdicts.items() if verdict}
+        return _hints_of_marks(title, verdicts, is_funnel)
     blanks = [value for value in values if verdicts[value] is Verdict.BLANK]
     hints = _hints_of_words(title, [value for value in values if verdicts[value] is not Verdict.BLANK], is_funnel)
     if headers.is_kind(title, Header.ARCHIVE_REASON):  # Lever gives every closed application one
@@ -223,7 +219,15 @@ def _set_apart(title: str, values: list[str]) -> list[str]:
     return unclear if len(unclear) <= _FEW_UNCLEAR else []
 
 
-def _hints_of_marks(title: str, is_funnel: bool) -> tuple[Hint, Hint, Hint]:
+def _hints_of_marks(title: str, verdicts: Mapping[str, Verdict | None], is_funnel: bool) -> dict[str, Hint]:
+    if headers.is_kind(title, Header.OPEN, Header.CLOSED):
+        return _still_open(title, verdicts)
+    yes, no, blank = _what_marks_say(title, is_funnel)
+    by_verdict = {Verdict.YES: yes, Verdict.DATE: yes, Verdict.NO: no, Verdict.BLANK: blank}
+    return {value: by_verdict[verdict] for value, verdict in verdicts.items() if verdict}
+
+
+def _what_marks_say(title: str, is_funnel: bool) -> tuple[Hint, Hint, Hint]:
     """What a yes, a no and a blank say under this header."""
     if headers.is_kind(title, Header.WITHDRAWN):
         return Hint.LEFT, Hint.NONE, Hint.NONE
