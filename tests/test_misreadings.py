@@ -538,3 +538,36 @@ def test_hires_are_not_published_as_a_tools_selections(source):
     assert set(alone.ll144["stage"]) == {"Above median", "Cutoff"}
     assert "At the cutoff of 70," in alone.report()
     assert "going by &#34;Status&#34;" in sheetaudit.audit(path, outcome="Status", **options).report()
+
+
+@pytest.mark.parametrize(
+    ("header", "hired", "closed", "waiting"),
+    [
+        ("Current Status Name", "Hired", "Rejected", "Extended"),
+        ("State", "Processed", "Rejected by Employer", "With the panel"),
+        ("Disposition", "", "Lacks experience", ""),
+        ("Disqualified", "No", "Yes", "No"),
+        ("Rejected by company", "", "true", "false"),
+    ],
+)
+def test_those_not_marked_as_turned_away_where_most_are(source, header, hired, closed, waiting):
+    rows = f"Male,Hired,{hired}|5", f"Male,Applied,{closed}|20", f"Male,Screen,{closed}|10", f"Male,Screen,{waiting}|4"
+    found = first_answers(source(table(f"Sex,Stage,{header}", *rows)), furthest="Stage")
+    assert (counts(found, stage="Screen"), counts(found, stage="Hired")) == ({"Male": (39, 19)}, {"Male": (15, 5)})
+
+
+@pytest.mark.parametrize("header", ["Rejection Reason", "Archived Reason"])
+def test_a_rejection_needs_no_reason(audit, header):
+    rows = "Male,Yes,Hired,|5", "Male,No,Rejected,Lacks experience|10", "Male,No,Rejected,|15"
+    assert counts(audit(table(f"Sex,Hired,Status,{header}", *rows))) == {"Male": (30, 5)}
+
+
+def test_declined_under_a_header_about_the_offer(source):
+    rows = "Male,Hired,Accepted|5", "Male,Rejected,Declined|3", "Male,Rejected,|12"
+    assert counts(first_answers(source(table("Sex,Status,Offer Status", *rows)))) == {"Male": (20, 8)}
+
+
+def test_a_declined_offer_is_no_hire(audit):
+    rows = "Male,1,1,Hired|5", "Male,0,0,Offer Rejected|3", "Male,0,0,Rejected|12"
+    found = audit(table("Sex,Offer Sent,Hired,Status", *rows), selected="Status=Offer Rejected")
+    assert (counts(found, stage="Offer Sent"), counts(found, stage="Hired")) == ({"Male": (20, 8)}, {"Male": (5, 5)})

@@ -41,7 +41,8 @@ _COUNTED = {
 _BESIDE = (
     r"expected|shortfall|difference|gap|z(?: score)?|p(?: value)?|utili[sz]ation|notes?|comments?|(?:data )?source"
 )
-_MOST_ANSWERS = 12
+_THE_REST = r"white|caucasian|other(?! pacific)|\bno[nt]\b"
+_MOST_ANSWERS, _NEARLY_EVERYBODY = 12, 0.9
 
 
 class _Columns(NamedTuple):
@@ -102,6 +103,7 @@ def read_availability(table: Table, request: Request) -> Reading:
     name, heading = table.title(columns.group), _heading(table.title(columns.people)) or ""
     rows = _rows(table, columns, lines, remarks)
     _check_totals(table, columns, rows, totals)
+    _refuse_a_part_of_the_people(table, columns, lines, rows)
     block = counts_of(name, heading, _as_groups(name, rows, request, remarks)).blocks[0]
     if not remarks.questions:
         _refuse_faults(block, table.title(columns.share), f"{table.name}: ")
@@ -285,6 +287,25 @@ def _check_totals(table: Table, columns: _Columns, rows: Sequence[Row], totals: 
                 "delete a subtotal"
             )
             raise table.error(line, columns.people, line.cell(columns.people), advice)
+
+
+def _refuse_a_part_of_the_people(table: Table, columns: _Columns, lines: Sequence[Line], rows: Sequence[Row]) -> None:
+    """Expected numbers are shares of everybody, so a list of minorities alone would show each as far ahead."""
+    names = [name for (name,), _ in rows if not is_not_recorded(name)]
+    is_short = sum(row.counts[1] for row in rows) < _NEARLY_EVERYBODY
+    lacks_the_rest = all("race" in kinds_named(name) and not re.search(_THE_REST, words(name)) for name in names)
+    own_shares = [at for at in table.of_kind(Header.FIGURE) if _heading(_without_percent(table.title(at)))]
+    stated = ([numbers.Notation().parse(line.cell(at).rstrip("% ")) or 0 for line in lines] for at in own_shares)
+    is_said = any(0 < sum(each) < _NEARLY_EVERYBODY * (100 if sum(each) > 1.5 else 1) for each in stated)
+    if is_short and (lacks_the_rest or is_said):
+        raise InputError(
+            f"{table.name} seems to list only some groups, but each is compared with its share of everybody under "
+            f"{quoted(table.title(columns.people))}. Add a row for all the others, with their number and availability."
+        )
+
+
+def _without_percent(title: str) -> str:
+    return re.sub(r"\b(?:percent|percentage|pct|share|all)\b", "", words(title))
 
 
 def _as_groups(name: str, rows: Sequence[Row], request: Request, remarks: Remarks) -> list[Row]:

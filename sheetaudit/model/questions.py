@@ -12,7 +12,7 @@ from sheetaudit.errors import InputError, plural, quoted
 from sheetaudit.model.decisions import OPTIONS, as_key, repeats
 
 Options = Mapping[str, str | tuple[str, ...]]
-_MOST_EVIDENCE, _WIDTH = 12, 110
+_MOST_EVIDENCE, _MOST_FOLLOWING, _WIDTH = 12, 12, 110
 
 
 class Ask(StrEnum):
@@ -96,14 +96,23 @@ def asking(*questions: Question) -> InputError:
     if any(question.after for question in questions):
         opening += '\nSkip one that starts with "If you add" unless you chose that answer.'
     parts = [opening]
-    for number, question in enumerate(questions, 1):
+    shown = _worth_printing(questions)
+    for number, question in enumerate(shown, 1):
         text, *evidence = question.lines()
-        if number > 1 and questions[number - 2].lines()[1:] == evidence:
+        if number > 1 and shown[number - 2].lines()[1:] == evidence:
             evidence = []
         lines = [_wrapped(text, f"{number}. "), *(_wrapped(line, "   ") for line in evidence)]
         lines += [f"   - {answer.meaning}: {answer}" for answer in question.answers]
         parts.append("\n".join(lines))
+    if len(shown) < len(questions):
+        parts.append(f"And {len(questions) - len(shown):,} more that arise only with some of these answers.")
     return InputError("\n\n".join(parts), questions)
+
+
+def _worth_printing(questions: Sequence[Question]) -> list[Question]:
+    """All that are open now, and the first of those that an answer would lead to."""
+    following = [question for question in questions if question.after][:_MOST_FOLLOWING]
+    return [question for question in questions if not question.after or question in following]
 
 
 def _wrapped(text: str, start: str) -> str:

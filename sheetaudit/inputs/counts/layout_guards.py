@@ -41,6 +41,7 @@ from sheetaudit.model.text import words
 _CHOSEN = (
     r"hire[sd]?\b|\b(?:select|transfer|conver[st]|promot|appoint|place[dm]|recall|reinstat|reemploy|returne|boomerang)"
 )
+_SAID_OF_THOSE_LEFT = r"\b(?:head ?count|employees|staff) (?:\w+ )?(?:remaining|after|post)\b"
 _COUNT_AND_SHARE = r"[\d,]+ ?[(/] ?[\d.,]+ ?%\)?|[\d.,]+ ?% ?\((?:n ?= ?)?[\d,]+\)"
 _AFTERWARDS = (
     r"\b(?:(?:active|current|ending|closing|final|end) (?:employees?|head ?count|staff|workforce)"
@@ -144,6 +145,8 @@ def ask_about_sides(table: Table, found: Candidates, decisions: Decisions) -> No
 def ask_about_those_left(table: Table, found: Candidates, decisions: Decisions) -> None:
     """A headcount taken after a layoff leaves out those who were laid off, so it is not their base."""
     left = [at for at in found.every if at not in found.later and _may_count_those_left(table.header[at])]
+    if not left and any(re.search(_SAID_OF_THOSE_LEFT, words(text)) for text in captions(table)):
+        left = found.bases
     others = [at for at in found.every if at not in left]
     if len(left) != 1 or len(others) != 1 or others[0] not in found.adverse or decisions.selected:
         return

@@ -44,7 +44,10 @@ def running_totals(title: str, by_period: Mapping[str, Sequence[CountRow]], is_s
     sizes = {label: sum_of(rows)[0] for label, rows in by_period.items()}
     fullest = max(reversed(sizes), key=sizes.__getitem__)
     answers = [
-        Answer(f"They are running totals, so audit {fullest} alone", {"only": (assignment(title, fullest),)}),
+        Answer(
+            f"They are running totals, so audit {fullest} alone, with no --period",
+            {"only": (assignment(title, fullest),)},
+        ),
         Answer("Each row counts different people, so add them up", {"ignore": (title,)}),
     ]
     text = f"The rows for {listed(sizes, 4)} in {quoted(title)} may be running totals, which count people again."

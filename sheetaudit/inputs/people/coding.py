@@ -10,8 +10,9 @@ from sheetaudit.inputs.assemble import too_many_strata
 from sheetaudit.inputs.files.database import coded, literal
 from sheetaudit.inputs.files.table import Line
 from sheetaudit.inputs.people.guards import sizes, weights
+from sheetaudit.inputs.people.outcomes import Mark
 from sheetaudit.inputs.people.plan import likely_jobs
-from sheetaudit.inputs.people.progression import Progression
+from sheetaudit.inputs.people.progression import MARKS_A_STAGE, Progression
 from sheetaudit.inputs.people.roles import Roles, means_waiting
 from sheetaudit.inputs.people.scan import Scan
 from sheetaudit.inputs.people.scores import as_sql, named_scores
@@ -24,7 +25,7 @@ from sheetaudit.inputs.reading.selectors import BLANK, Selector, insist_on_match
 from sheetaudit.inputs.vocabulary import headers, numbers, statuses
 from sheetaudit.inputs.vocabulary.groups import is_not_recorded
 from sheetaudit.inputs.vocabulary.headers import Header
-from sheetaudit.inputs.vocabulary.statuses import Hint, Verdict, hint
+from sheetaudit.inputs.vocabulary.statuses import Verdict, declines_an_offer
 from sheetaudit.model import limits
 from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.model.questions import Answer, Ask, Question
@@ -87,17 +88,20 @@ class Coding:
 
     def _code_overruling(self) -> bool:
         """--adverse comes first, unless --selected names a declined offer. Returns whether it does."""
-        for option in {each.option for each in self.overruling}:
-            tests = (_is_among(each.column, each.matched) for each in self.overruling if each.option == option)
-            self.columns[f"finally_{option}"] = f"({' OR '.join(tests)})"
-        declined = [
-            _is_among(each.column, values)
-            for each in self.overruling
-            if each.option == "selected" and (values := {v for v in each.matched if hint(v) is Hint.DECLINED_OFFER})
-        ]
-        if declined and "finally_adverse" in self.columns:
-            self.columns["finally_adverse"] = f"({self.columns['finally_adverse']} AND NOT ({' OR '.join(declined)}))"
-        return bool(declined)
+        tests = {"selected": list[str](), "adverse": list[str](), "declined": list[str]()}
+        for each in self.overruling:
+            declines = {v for v in each.matched if each.option == "selected" and declines_an_offer(each.title, v)}
+            for kind, values in ((each.option, set(each.matched) - declines), ("declined", declines)):
+                tests[kind] += [_is_among(each.column, values)] if values else []
+        selected, adverse, declined = (f"({' OR '.join(each) or 'false'})" for each in tests.values())
+        if self.progression.offer is None or self.progression.ends_with_an_offer:
+            selected = f"({selected} OR {declined})"
+        elif tests["declined"]:  # they had the offer, and are not at the stages after it
+            state, at_offer = self.columns["state"], self.progression.offer * MARKS_A_STAGE + Mark.LEFT
+            self.columns["state"] = f"CASE WHEN {declined} THEN greatest({state}, {at_offer}) ELSE {state} END"
+        if self.overruling:
+            self.columns |= {"finally_selected": selected, "finally_adverse": f"({adverse} AND NOT {declined})"}
+        return bool(tests["declined"])
 
     def _deciding(self, withdrew: str, column: int) -> dict[str, int]:
         return self.people(column, f"NOT ({withdrew})")

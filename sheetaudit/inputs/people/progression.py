@@ -17,6 +17,7 @@ from sheetaudit.inputs.reading.labels import Labels
 from sheetaudit.inputs.reading.request import WITHHELD, Remarks, Request
 from sheetaudit.inputs.reading.selectors import Selector, insist_on_matches, matching, value_key
 from sheetaudit.inputs.vocabulary import headers
+from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.statuses import Verdict, verdict
 from sheetaudit.model.questions import asking
 from sheetaudit.model.study import Topic
@@ -62,8 +63,12 @@ class Progression:
             self._code_decisions({at: deciding(at) for at in roles.decided}, withdrawn)
 
     @cached_property
+    def offer(self) -> int | None:
+        return next((at for at, name in enumerate(self.stages) if headers.stage_rank(name) == headers.OFFERED), None)
+
+    @property
     def ends_with_an_offer(self) -> bool:
-        return bool(self.stages) and headers.stage_rank(self.stages[-1]) == headers.OFFERED
+        return self.offer == len(self.stages) - 1
 
     def standing(self, state: int, withdrew: bool, finally_selected: bool, finally_adverse: bool) -> Standing:
         reached, mark = divmod(state, MARKS_A_STAGE)
@@ -119,11 +124,23 @@ class Progression:
         number = coded(f"v{column}", numbers)
         self.columns["state"] = f"coalesce({number}, 0) * {MARKS_A_STAGE}"
         if is_log:
-            self.columns["is_first"] = f"coalesce({number} = 0, false)"
+            has_no_start = 0 not in numbers.values() and headers.stage_rank(self.stages[0]) == headers.APPLIED
+            self.columns["is_first"] = self._start_unwritten() if has_no_start else f"coalesce({number} = 0, false)"
             self.columns["is_stage"] = f"{number} IS NOT NULL"
             withdrawals = {value: 1 for value in ends if ends[value] is Verdict.WITHDRAWN}
             self.has_withdrawals = bool(withdrawals)
             self.left = f"{coded(f'v{column}', withdrawals)} IS NOT NULL"
+
+    def _start_unwritten(self) -> str:
+        """A log of moves has no row for applying. Each of its rows then stands for that too."""
+        table, date = self._scan.table, self._roles.date
+        if date is not None and not headers.is_kind(table.header[date], Header.APPLIED_ON):
+            raise InputError(
+                f"No row is for {quoted(self.stages[0])}, so {quoted(table.title(date))} cannot date the applications. "
+                "Give --date a column such as Date Applied, or add a row for each application."
+            )
+        self._remarks.note(Topic.BASE, f"No row is for {self.stages[0]}, so everyone in the log is taken to be there.")
+        return "true"
 
     def _code_decisions(self, deciding: Mapping[int, Mapping[str, int]], withdrawn: Sequence[Selector]) -> None:
         roles, table = self._roles, self._scan.table

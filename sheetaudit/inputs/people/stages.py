@@ -9,7 +9,7 @@ from sheetaudit.inputs.people.order import Order
 from sheetaudit.inputs.people.scan import Scan
 from sheetaudit.inputs.reading.selectors import BLANK, assignment, value_key
 from sheetaudit.inputs.vocabulary import headers, reports
-from sheetaudit.inputs.vocabulary.statuses import Hint, Verdict, hint, verdict
+from sheetaudit.inputs.vocabulary.statuses import Hint, Verdict, hint, is_negative, verdict
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 from sheetaudit.model.text import tidy, words
@@ -130,10 +130,15 @@ def unlisted_stage(title: str, value: str, rows: int, stages: tuple[str, ...], d
         answers = [Answer(f"All were turned away at the first step, before {stages[1]}", answers[0].options)]
     else:
         text = "is not one of the stages. If it is one, add it to --stages."
+        if not tidy(value) and decisions.furthest:
+            text = "does not say how far these people got. If another column does, first copy that into this one."
         if decisions.id or not decisions.event:
             has_left = verdict(value) is Verdict.PENDING or hint(value) is Hint.LEFT
             waiting = Answer("They withdrew or are still waiting", {"withdrawn": pair})
             answers = [waiting, *answers] if has_left else [*answers, waiting]
+        if decisions.id and decisions.event and not has_left:
+            rejection = Answer("They were turned away", {"merge": (f"{title}:{shown}=Rejected",)})
+            answers.insert(0 if is_negative(value) else len(answers), rejection)
         answers.append(Answer("These rows do not belong in the audit", {"exclude": pair}))
     text = f"In {quoted(title)}, {quoted(shown)} {text} The stages are {listed(stages, 20)}."
     return Question(Ask.VALUE, title, text, answers, {value: rows}, value)

@@ -64,12 +64,23 @@ def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
     if headers.is_kind(coding.table.title(column), Header.REQUISITION_STATUS) and _may_be_waiting(coding, column):
         hints = dict.fromkeys(filter(statuses.is_unfilled, values), Hint.UNCLEAR)
     hints |= dict.fromkeys(_never_filled(coding, column, values), Hint.INELIGIBLE)
-    hints |= dict.fromkeys(_without_a_reason(coding, column), Hint.UNCLEAR)
     hints |= dict.fromkeys(
         (value for value in _reasons(coding, column, values) if not hints.get(value)), Hint.HAS_A_REASON
     )
     hints |= dict.fromkeys(_untested(coding, column, values), Hint.LEFT)
+    settled |= _blanks_of_the_rejected(coding, column, hints)
     return {value: hint for value, hint in hints.items() if hint and value not in settled}
+
+
+def _blanks_of_the_rejected(coding: Coding, column: int, hints: Mapping[str, Hint]) -> set[str]:
+    """A blank that most people with Rejected in another column have too does not mean waiting."""
+    blanks = {value for value, hint in hints.items() if hint is Hint.PENDING and not value.strip()}
+    for at in coding.table.of_kind(Header.OUTCOME) if blanks else ():
+        pairs = coding.scan.together(at, column).items() if at != column else ()
+        rejected = [(value, rows) for (said, value), rows in pairs if statuses.verdict(said) is Verdict.UNFAVORABLE]
+        if 2 * sum(rows for value, rows in rejected if value in blanks) > sum(rows for _, rows in rejected):
+            return blanks
+    return set()
 
 
 def _reasons(coding: Coding, column: int, values: list[str]) -> list[str]:
@@ -88,19 +99,6 @@ def _never_filled(coding: Coding, column: int, values: list[str]) -> list[str]:
         of_hires = _values_of_hires(coding, column)
         return [value for value in values if words(value).startswith("cancel") and value not in of_hires]
     return list(filter(statuses.is_for_practice, values)) if headers.is_kind(title, Header.STRATUM) else []
-
-
-def _without_a_reason(coding: Coding, column: int) -> list[str]:
-    """Where a bare No usually comes with a reason for the rejection, one with none may be no decision yet."""
-    title, decided = words(coding.table.title(column)), coding.roles.decided
-    if len(decided) != 1 or not re.fullmatch(r"(?:reject\w*|disposition|non ?selection) (?:reason|code)", title):
-        return []
-    pairs = coding.scan.together(decided[0], column)
-    noes = {pair: rows for pair, rows in pairs.items() if statuses.verdict(pair[0]) is Verdict.NO}
-    blank = {pair: rows for pair, rows in noes.items() if statuses.verdict(pair[1]) is Verdict.BLANK}
-    is_usually_given = 2 * sum(blank.values()) < sum(noes.values())
-    has_statuses = any(at not in decided for at in coding.table.of_kind(Header.OUTCOME))
-    return [value for _, value in blank] if is_usually_given and not has_statuses else []
 
 
 def _values_of_hires(coding: Coding, column: int) -> set[str]:
@@ -189,9 +187,12 @@ def _still_open(title: str, verdicts: Mapping[str, Verdict | None]) -> dict[str,
 
 def _hints_of_words(title: str, values: list[str], is_funnel: bool) -> dict[str, Hint]:
     hints = {value: statuses.hint(value) for value in values}
+    hints |= {value: Hint.DECLINED_OFFER for value in values if statuses.declines_an_offer(title, value)}
     known = [value for value in hints if hints[value] or statuses.verdict(value)]
     if not headers.is_kind(title, Header.STATUS, Header.STAGE, Header.WITHDRAWN) and 2 * len(known) < len(hints):
-        return {value: hint for value, hint in hints.items() if "withdr" in value.casefold()}
+        return {
+            value: hint for value, hint in hints.items() if "withdr" in value.casefold() or hint is Hint.DECLINED_OFFER
+        }
     if Hint.LET_GO in hints.values():  # here Active means still employed
         return hints | {value: Hint.EMPLOYED for value in hints if statuses.verdict(value) is Verdict.ACTIVE}
     unclear = _stages_short_of_an_end(title, values) + ([] if is_funnel else _set_apart(title, values))
@@ -237,6 +238,9 @@ def _what_marks_say(title: str, is_funnel: bool) -> tuple[Hint, Hint, Hint]:
         return Hint.NONE, Hint.INELIGIBLE, Hint.NONE
     if re.search(r"\b(?:rescind|revok|retract)", words(title)) and not headers.mentions_layoff(title):
         return Hint.REJECTED, Hint.NONE, Hint.NONE
+    if by := re.fullmatch(r"(?:reject|declin|clos|end)ed by (?:the )?(\w+)", words(title)):
+        is_own = by[1] in ("candidate", "applicant")
+        return (Hint.LEFT, Hint.NONE, Hint.NONE) if is_own else (Hint.REJECTED, Hint.LEFT, Hint.NONE)
     if headers.is_rejection(title):
         otherwise = Hint.UNCLEAR if headers.is_final_rejection(title) else Hint.NONE
         return Hint.REJECTED, otherwise, otherwise

@@ -25,7 +25,7 @@ MOST_STRATA = 500
 TOO_MANY = f"it has more than {MOST_STRATA} values"
 _NEARLY_ALL, _FEWEST_EXPECTED = 0.8, 3
 # The narrower that a column is, the better it compares like with like. Sites come last.
-_REQUISITIONS = r".*\b(?:req|requisition|posting|opening|vacancy)\b.*|(?:job|position) (?:id|number)"
+_REQUISITIONS = r".*\b(?:req|requisition|posting|opening|vacancy)\b.*|(?:job|position) (?:id|number|no|ref.*)"
 _RANKS = (
     r"decisional unit.*",  # by definition, those among whom the employer chose
     _REQUISITIONS,

@@ -30,7 +30,7 @@ _STAGES = {
     3: r"short ?list(?:ed)?",
     TESTED: r"assessments?|tested|test",
     5: r"(?:(?:hiring )?manager |panel )?(?:interview|interviews|interviewed)|on ?site",
-    OFFERED: r"(?:job )?(?:offer|offers|offered)(?: made| extended)?",
+    OFFERED: r"(?:job )?(?:offer|offers|offered)(?: made| extended| sent)?",
     7: r"offers? accepted|accepted offers?|accepted|acceptances|accepts",
     HIRED: r"(?:new )?(?:hire|hires|hired)|ready for hire",
     SELECTED: rf"{_CHOSEN}|{_INTERIM}|approved|approvals?|promoted|promotions?|admitted|admits?|retained|successful",
@@ -66,7 +66,10 @@ UNITS = (
     r"(?:hiring )?(?:dept|department)|(?:decisional |business |operating |org |organi[sz]ation(?:al)? )?unit"
     r"|cost ?cent(?:er|re)|team|(?:supervisory |sup )?org(?:ani[sz]ation)?|business (?:area|line)|line of business"
 )
-_REQUISITION = r"(?:job )?(?:req|requisition|posting|opening|vacancy)(?: id| number| no| code| title| name)?"
+_REQUISITION = (
+    r"(?:job |auto )?(?:req|requisition|posting|opening|vacancy)(?: id| identifier| number| no| code| title| name)?"
+    r"|job (?:no|ref|reference)(?: id| number)?"
+)
 
 _OF_APPLICATION = r"(?:(?:is|has|still|currently|date|job|application|candidate|applicant) )*"
 _TEST = r"(?:test|testing|assessment|exam|examination)"

@@ -21,6 +21,7 @@ class Verdict(Enum):
         r"reject(?:ed|ion)?|not (?:hired|selected|offered|approved|promoted|admitted|advanced|short ?listed"
         r"|retained|successful|recommended|passed|screened|interviewed)|no (?:hire|offer)|denied|deny|fail|failed"
         r"|unsuccessful|terminated|laid off|fired|dismissed|disqualified|screened out|turned down|did not pass"
+        r"|(?:declined|rejected) by (?:company|employer|us|recruiter)"
     )
     DECLINED_OFFER = (
         r"(?:candidate |applicant )?(?:offer (?:declined(?: rejected)?|rejected|refused|turned down)(?: by candidate)?"
@@ -62,14 +63,16 @@ class Hint(IntEnum):
 # The first that matches is taken. DuckDB reads these too.
 _HINTS = {
     Hint.DECLINED_OFFER: (
-        r"offer (?:was )?(?:(?:made|extended) )?(?:but )?(?:declined|refused|rejected|not accepted|turned down)"
+        r"offer(?:ed)? (?:was )?(?:(?:made|extended) )?(?:(?:but|and) )?"
+        r"(?:(?:candidate|applicant|employee) )?(?:declined|refused|rejected|not accepted|turned down)"
         r"|(?:declined|refused|rejected|turned down) (?:\w+ )?offer"
-        r"|(?:declined|refused|turned down) (?:the |our )?(?:job|position|role)"
+        r"|(?:declined|refused|turned down) (?:the |our )?(?:job|position|role|promotion)"
     ),
     Hint.LEFT: r"withdr[ae]w\w*|w ?d(?:rawn)?$|drop(?:ped)? ?(?:out|off)|no ?show|did not (?:show|attend|respond)"
     r"|no response|unresponsive|(?:not|no longer) (?:interested|available)|lost interest|ghosted|pulled out"
     r"|(?:took|accepted) (?:an)?other|self select\w*|opted out|abandoned|resign\w*|retired|retirement|quit|voluntary"
-    r"|(?:candidate|applicant) (?:declined|cancel\w*|left)|(?:declined|cancel\w*|rejected) by (?:candidate|applicant)"
+    r"|(?:candidate|applicant|employee) (?:declined|cancel\w*|left)"
+    r"|(?:declined|cancel\w*|rejected) by (?:candidate|applicant)"
     r"|(?:rejected|declined) us|turned us down|has declined|declined (?:to )?(?:interview|proceed|continue)"
     r"|(?:didn.?t|did not|failed to) (?:show|attend|appear|respond|reply|return)|no call|no reply|non ?responsive"
     r"|missed (?:the )?interview|(?:unable to|could not|couldn.?t|cannot) (?:be )?(?:contact|reach)(?:ed)?|unreachable"
@@ -86,7 +89,8 @@ _HINTS = {
     r"|overturned|reversed|revoked|regret\w*",
     Hint.PENDING: r"pending|active|in (?:progress|process|review|pipeline)|under (?:review|consideration)|on hold"
     r"|a?waiting|wait ?list\w*|no decision|undecided|tbd|^open$|^new$|scheduled|ongoing|not (?:yet )?reviewed|^still"
-    r"|(?:req|requisition|position|job|posting|vacancy|opening|role) (?:was )?(?:closed|frozen)|hiring freeze",
+    r"|(?:req|requisition|position|job|posting|vacancy|opening|role) (?:was )?(?:closed|frozen)|hiring freeze"
+    r"|^to be \w+ed$|in negotiation",
     Hint.HIRED: r"^(?:hired?|offer accepted|accepted offer|started|onboard(?:ed|ing)|joined)$",
     Hint.PASSED: r"^(?:selected|approved|promoted|admitted|accepted|successful|offer(?:ed| made| extended)?)$",
 }
@@ -104,6 +108,7 @@ _REJECTED_AT_A_STEP = (
     r"(?:review|screen|interview|test|assess|consider)(?:ed)? not (?:selected|hired)"
     r"|not selected (?:after|at|for) (?:phone )?(?:review|screen|interview)"
     r"|(?:does|did) not meet (?:basic|minimum) (?:qualifications|requirements)|(?:initial )?dnq"
+    r"|not a (?:good )?fit|auto (?:disqualified|rejected)|(?:interview|screen|screening) unsuccessful"
 )
 _SYMBOLS = dict.fromkeys("✓✔✅☑", Verdict.YES) | dict.fromkeys("✗✘❌", Verdict.NO)
 _PLACEHOLDERS = (
@@ -145,6 +150,11 @@ def hint(value: str) -> Hint:
     if len(text) < 2 or re.fullmatch(r"not (?:rejected|terminated|laid off|withdrawn|active)", text):
         return Hint.NONE
     return next((each for each, pattern in _HINTS.items() if re.search(rf"\b(?:{pattern})\b", text)), Hint.NONE)
+
+
+def declines_an_offer(title: str, value: str) -> bool:
+    is_the_answer = "offer" in words(title).split() and words(value) in ("declined", "refused")
+    return is_the_answer or hint(value) is Hint.DECLINED_OFFER
 
 
 def is_unfilled(value: str) -> bool:

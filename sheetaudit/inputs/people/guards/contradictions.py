@@ -38,7 +38,7 @@ class Account(NamedTuple):
 
     @property
     def is_final(self) -> bool:
-        return any(map(headers.is_final, self.success))
+        return any(map(headers.is_final, [*self.success, *self.stages[1:]]))
 
 
 class Clash(Enum):

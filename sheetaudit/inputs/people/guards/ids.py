@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from sheetaudit.errors import listed, quoted
+from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.people.applications import Applications
 from sheetaudit.inputs.people.coding import Coding
 from sheetaudit.inputs.people.scan import NAMES, Repeats
@@ -16,6 +16,7 @@ from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 
 _ENOUGH_REPEATS, _CROWD, _MOST_LISTED = 8, 6, 200
+_MANY_WITHOUT = 50
 _MOST_NAMESAKES = 0.03  # of the rows
 _NAMESAKES = " Counting each once takes people of the same name for one."
 
@@ -74,7 +75,7 @@ def _is_of_people(repeats: Repeats) -> bool:
 
 def _count_once(title: str, repeats: Repeats, requisition: str | None) -> Answer:
     by = {"by": (requisition,)} if requisition and repeats.spanning else {}
-    return Answer("Count each once, by the furthest that its rows got", {"id": title, **by})
+    return Answer("Count each once, by the furthest stage and best score among its rows", {"id": title, **by})
 
 
 def repeated(
@@ -123,6 +124,11 @@ def unusable(applications: Applications) -> Iterator[Question]:
 def nobodys(title: str, suspects: Mapping[str, int], is_log: bool) -> Question | None:
     if not suspects:
         return None
+    if is_log and suspects.get("", 0) >= _MANY_WITHOUT:
+        raise InputError(
+            f"{quoted(title)} is blank in {suspects['']:,} events. If an id is written only on its first row, fill it "
+            f"in on the others. To leave those rows out, add --exclude {quoted(assignment(title, ''))}."
+        )
     answers = [Answer("Leave these rows out", {"exclude": tuple(assignment(title, id_) for id_ in suspects)})]
     if not is_log:
         own = tuple(f"{title}:{id_ or BLANK}" for id_ in suspects)

@@ -1,13 +1,14 @@
 """Values of unused columns whose people all ended alike. The burden is on the column, whatever it is called."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from sheetaudit.errors import people, quoted
 from sheetaudit.inputs.people import witnesses
 from sheetaudit.inputs.people.applications import OF_STANDING, Applications
 from sheetaudit.inputs.people.guards.contradictions import Account
+from sheetaudit.inputs.people.progression import Standing
 from sheetaudit.inputs.reading.selectors import BLANK, assignment
 from sheetaudit.inputs.vocabulary import causes, statuses
 from sheetaudit.inputs.vocabulary.numbers import looks_numeric
@@ -43,23 +44,27 @@ def questions(applications: Applications, account: Account) -> Iterator[Question
 
 
 def _reached(applications: Applications, column: int) -> dict[str, Reached]:
-    """Without those whom another column's words already put in doubt."""
+    found: dict[str, Reached] = {}
+    if 1 < len(applications.coding.scan.together(column)) <= _MOST_VALUES:
+        for standing, (value,), number in not_yet_in_doubt(applications, [column]):
+            found.setdefault(value, Reached())[standing.reached] += number
+    return found
+
+
+def not_yet_in_doubt(applications: Applications, columns: Sequence[int]) -> Iterator[tuple[Standing, list[str], int]]:
+    """Rows with a decision, by their values. Without those whom a column's words already put in doubt."""
     coding = applications.coding
-    if not 1 < len(coding.scan.together(column)) <= _MOST_VALUES:
-        return {}
     conditions = [coding.kept] + [
         f"coalesce({applications.columns[each.name]} NOT IN ({', '.join(codes)}), true)"
         for each in applications.witnesses
         if (codes := [str(each.codes[value]) for value, hint in each.hints.items() if hint in _ASKED_ALREADY])
     ]
-    keys = ", ".join(applications.columns[name] for name in OF_STANDING)
-    query = f"SELECT trim(v{column}), {keys}, sum({coding.weight}) FROM kinds WHERE {' AND '.join(conditions)}"
-    found: dict[str, Reached] = {}
-    for value, *state, number in applications.database.rows(f"{query} GROUP BY ALL"):
-        standing = coding.progression.standing(*state)
+    keys = [*(applications.columns[name] for name in OF_STANDING), *(f"trim(v{at})" for at in columns)]
+    query = f"SELECT sum({coding.weight}), {', '.join(keys)} FROM kinds WHERE {' AND '.join(conditions)} GROUP BY ALL"
+    for number, *row in applications.database.rows(query):
+        standing = coding.progression.standing(*row[: len(OF_STANDING)])
         if number and not standing.is_waiting:
-            found.setdefault(value, Reached())[standing.reached] += number
-    return found
+            yield standing, row[len(OF_STANDING) :], number
 
 
 def _doubts(column: Column, account: Account) -> Iterator[tuple[str, str]]:

@@ -13,10 +13,12 @@ from sheetaudit.inputs.people.guards import (
     contradictions,
     early_dates,
     ids,
+    log_bounds,
     one_sided,
     open_ends,
     plausibility,
     second_columns,
+    unclosed,
     unreached,
     weights,
 )
@@ -72,7 +74,9 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
     more = [*second_columns.questions(coding, is_inferred)]
     if applications.is_log:
         more += [*unreached.questions(coding), *open_ends.questions(applications)]
+        found += log_bounds.questions(applications, is_inferred)
     else:
+        found += unclosed.questions(applications, account)
         more += one_sided.questions(applications, account)
     for question in more:
         if question.column not in [each.column for each in found if each.value is None]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from sheetaudit.errors import InputError, listed, people, quoted
@@ -25,8 +25,11 @@ _UNTESTED = re.compile(
     r"|void\w*|invalid\w*|cheat\w*"
     r"|(?:not|never|didn ?t) (?:yet )?(?:start|take|attempt|attend|complete|finish|test|assess|score|sit|show)\w*)\b"
 )
-_OF_A_TEST = re.compile(r"\b(?:test|testing|assessment|exam|examination|attempt)\b")
+_OF_A_TEST = re.compile(r"\b(?:test|testing|assessment|exam|examination|attempt|score)\b")
 _FINISHED = re.compile(r"completed?|finished|scored")
+_OF_FINISHING = re.compile(r"\b(?:progress|complet\w+|finished)\b")
+_OF_COUNTING = re.compile(r"\b(?:of record|official|valid|counts|counted|latest|most recent|(?:final|last) attempt)\b")
+_OF_NOT_COUNTING = re.compile(r"\b(?:void\w*|invalid\w*|superseded|cheat\w*|practice (?:test|attempt))\b")
 _A_SPIKE, _MANY_SCORES, _MOST_STATUSES, _MOST_OFFERED = 5, 12, 60, 4
 _NEARLY_ALL, _BY_CHANCE = 0.8, 0.001
 
@@ -73,10 +76,8 @@ def _holds_statuses(coding: Coding, column: int) -> bool:
 def _unfinished(coding: Coding, source: str) -> Iterator[Question]:
     """A part of a test gives a low score, which would count as a failure."""
     for at in witnesses.unused_columns(coding):
-        title, values = coding.table.title(at), coding.scan.filled(at)
-        if not _OF_A_TEST.search(words(title)) and not any(_FINISHED.fullmatch(words(value)) for value in values):
-            continue
-        if not (doubtful := {value for value in values if _is_untested(title, value)}):
+        title = coding.table.title(at)
+        if not (doubtful := _may_not_count(title, coding.scan.values(at))):
             continue
         query = f"SELECT trim(v{at}), sum(people) FROM {source} GROUP BY 1 ORDER BY 1"
         scored = {value: rows for value, rows in coding.scan.database.rows(query) if value in doubtful}
@@ -89,10 +90,26 @@ def _unfinished(coding: Coding, source: str) -> Iterator[Question]:
                 ),
                 Answer("Their scores stand", {"ignore": (title,)}),
             ]
-            text = f"{people(sum(scored.values()))} with {listed(scored, 3)} in {quoted(title)} have a score."
+            said = listed((value or BLANK for value in scored), 3)
+            text = f"{people(sum(scored.values()))} with {said} in {quoted(title)} have a score."
             if coding.progression.stages:
                 text += " To keep them in the other steps, make their scores blank in the file."
             yield Question(Ask.CONTRADICTION, title, text, answers, scored)
+
+
+def _may_not_count(title: str, values: Collection[str]) -> set[str]:
+    header, verdicts = words(title), {value: statuses.verdict(value) for value in values}
+    if _OF_COUNTING.search(header) and Verdict.NO in verdicts.values():
+        return {value for value in values if verdicts[value] is Verdict.NO}
+    if _OF_NOT_COUNTING.search(header) and Verdict.YES in verdicts.values():
+        return {value for value in values if verdicts[value] is Verdict.YES}
+    if _OF_FINISHING.search(header) and "100" in map(words, values):  # as a percentage
+        return {value for value in values if value and words(value) != "100"}
+    if _OF_FINISHING.search(header) and headers.is_kind(title, Header.SAT_TEST) and any(map(statuses.is_yes, values)):
+        return {value for value in values if _is_untested(title, value)}
+    if _OF_A_TEST.search(header) or any(_FINISHED.fullmatch(words(value)) for value in values):
+        return {value for value in values if value and _is_untested(title, value)}
+    return {value for value in values if _OF_NOT_COUNTING.search(words(value))}
 
 
 def _retests(coding: Coding, title: str) -> Iterator[Question]:
