@@ -93,3 +93,29 @@ def test_only_some_of_the_questions_that_answers_lead_to_are_printed(source):
     with pytest.raises(sheetaudit.InputError, match=r"And \d+ more that arise") as error:
         sheetaudit.audit(path)
     assert str(error.value).count("If you add --") == 12 < len(questions(path)) - 1
+
+
+def test_open_applications_beside_an_event_that_was_named_a_rejection(source):
+    paths = [("Applied", "Hired")] * 4 + [("Applied", "Archived")] * 12 + [("Applied",)] * 6
+    path = source(table("ID,Sex,Stage", *(f"{n},Male,{stage}" for n, each in enumerate(paths) for stage in each)))
+    found = first_answers(path, **LOG, stages="Applied,Hired", merge="Stage:Archived=Rejected")
+    assert counts(found) == {"Male": (16, 4)}
+
+
+def test_a_log_read_as_outcomes_cannot_lose_everyone_who_was_rejected(refusal):
+    rows = [f"{n},Male,{stage}" for n in range(60) for stage in ("Screen", "Hired" if n % 2 else "Rejected")]
+    assert "--event" in refusal(table("ID,Sex,Stage", *rows), id="ID", outcome="Stage", withdrawn="Stage=Screen")
+
+
+def test_the_blank_reasons_of_earlier_events_do_not_mean_waiting(source):
+    paths = [("Applied,", "Hired,")] * 4 + [("Applied,", "Rejected,Underqualified")] * 12 + [("Applied,",)] * 6
+    rows = (f"{n},Male,{event}" for n, each in enumerate(paths) for event in each)
+    found = first_answers(source(table("ID,Sex,Stage,Archive Reason", *rows)), **LOG, stages="Applied,Hired")
+    assert counts(found) == {"Male": (16, 4)}
+
+
+def test_archived_is_not_offered_as_a_stage(source):
+    paths = [("Applied", "Screened", "Hired")] * 4 + [("Applied", "Archived")] * 12
+    path = source(table("ID,Sex,Stage", *(f"{n},Male,{stage}" for n, each in enumerate(paths) for stage in each)))
+    (question,) = questions(path, **LOG)
+    assert (question.value, question.answers[-2].meaning) == ("Archived", "They were turned away")

@@ -571,3 +571,29 @@ def test_a_declined_offer_is_no_hire(audit):
     rows = "Male,1,1,Hired|5", "Male,0,0,Offer Rejected|3", "Male,0,0,Rejected|12"
     found = audit(table("Sex,Offer Sent,Hired,Status", *rows), selected="Status=Offer Rejected")
     assert (counts(found, stage="Offer Sent"), counts(found, stage="Hired")) == ({"Male": (20, 8)}, {"Male": (5, 5)})
+
+
+@pytest.mark.parametrize(
+    ("header", "said"), [("Reason", "Declined offer - pay"), ("Status Before Withdrawal", "Offered")]
+)
+def test_where_offers_count_so_do_those_of_people_who_withdrew(source, header, said):
+    rows = "Male,Hired,|5", "Male,Offered,|2", f"Male,Withdrawn,{said}|3", "Male,Withdrawn,|4", "Male,Rejected,|10"
+    path = source(table(f"Sex,Status,{header}", *rows))
+    assert counts(first_answers(path, selected=["Hired", "Offered"])) == {"Male": (20, 10)}
+
+
+def test_what_is_pending_after_an_offer_is_not_left_out_unasked(source):
+    (question,) = questions(source(table("Sex,Status", "Male,Hired|5", "Male,Pending Start|3", "Male,Rejected|12")))
+    assert question.value == "Pending Start"
+
+
+def test_one_reason_can_be_settled_without_ignoring_the_others(source):
+    rows = "Male,1,|5", "Male,0,Incomplete experience|10", "Male,0,Lacks skills|9", "Male,0,Family reasons|4"
+    path = source(table("Sex,Hired,Reason", *rows))
+    (question,) = questions(path)
+    assert counts(first_answers(path, **question.answers[1].added_to({}))) == {"Male": (24, 5)}
+
+
+def test_a_result_among_scores_is_not_offered_for_leaving_out(refusal):
+    message = refusal(table("Sex,Score", "Male,80|9", "Male,75|9", "Male,FAILED|4"), score="Score")
+    assert "That is a result" in message

@@ -25,7 +25,7 @@ from sheetaudit.inputs.reading.selectors import BLANK, Selector, insist_on_match
 from sheetaudit.inputs.vocabulary import headers, numbers, statuses
 from sheetaudit.inputs.vocabulary.groups import is_not_recorded
 from sheetaudit.inputs.vocabulary.headers import Header
-from sheetaudit.inputs.vocabulary.statuses import Verdict, declines_an_offer
+from sheetaudit.inputs.vocabulary.statuses import WORDS, Verdict, declines_an_offer, verdict
 from sheetaudit.model import limits
 from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.model.questions import Answer, Ask, Question
@@ -265,6 +265,8 @@ class Coding:
                 f"If the column holds grades or results, give --outcome {quoted(title)} in place of --score and "
                 "--cutoff. Name each value that passes with --selected, and each that does not with --adverse"
             )
+        if verdict(next(iter(texts))) in WORDS:
+            return "That is a result, and leaving it out would change the rates. Put in each person's score"
         item = quoted(f"{title}:{next(iter(texts)).strip()}")
         return f"Correct it or, if it means that there is no score, leave it blank or add --not-recorded {item}"
 

@@ -262,7 +262,7 @@ def unknown_values(column: OutcomeColumn) -> Iterator[Question]:
 
 def _is_like_a_hire(column: OutcomeColumn, value: str) -> bool:
     favorable = (other for other, verdict in column.verdicts.items() if verdict is Verdict.FAVORABLE)
-    return not statuses.is_negative(value) and any(statuses.is_variant(value, other) for other in favorable)
+    return not statuses.is_negative(value) and any(statuses.is_variant(value, other) for other in (*favorable, "Hire"))
 
 
 def _sides_to_keep(column: OutcomeColumn, unknown: int) -> Sides:

@@ -64,7 +64,9 @@ def _ways_to_read_one(scan: Scan, column: int, decisions: Decisions) -> list[Ans
         return [as_outcome]
     as_furthest = {"furthest": title, **_order_to_offer(filled, decisions, is_log=False)}
     as_log = {"event": title, **_order_to_offer(filled, decisions, is_log=True)}
-    answers = [Answer(f"{title} is how far each person got, and nobody is still waiting", as_furthest)]
+    answers = [
+        Answer(f"{title} is how far each person got (any who are waiting must be marked elsewhere)", as_furthest)
+    ]
     if decisions.count and scan.table.find(decisions.count) is not None:
         answers.append(Answer("Each row counts everyone who reached its stage", as_log))
     elif id_ := decisions.id or _repeating_id(scan):

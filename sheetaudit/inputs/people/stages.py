@@ -17,10 +17,11 @@ from sheetaudit.model.text import tidy, words
 Names = Mapping[str, str]  # each value after merges
 _NO_STAGE = (Verdict.WITHDRAWN, Verdict.PENDING, Verdict.UNFAVORABLE, Verdict.DECLINED_OFFER, Verdict.BLANK)
 _ENDINGS = (Hint.LEFT, Hint.DECLINED_OFFER, Hint.LET_GO, Hint.REJECTED)
+_BARE_ENDINGS = ("declined", "decline", "refused", "archived", "closed")
 
 
 def is_a_stage(value: str) -> bool:
-    is_an_ending = verdict(value) in _NO_STAGE or hint(value) in _ENDINGS or words(value) in ("declined", "refused")
+    is_an_ending = verdict(value) in _NO_STAGE or hint(value) in _ENDINGS or words(value) in _BARE_ENDINGS
     return not is_an_ending and not reports.is_total(value)
 
 

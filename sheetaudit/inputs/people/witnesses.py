@@ -75,6 +75,8 @@ def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
 def _blanks_of_the_rejected(coding: Coding, column: int, hints: Mapping[str, Hint]) -> set[str]:
     """A blank that most people with Rejected in another column have too does not mean waiting."""
     blanks = {value for value, hint in hints.items() if hint is Hint.PENDING and not value.strip()}
+    if coding.decisions.event:  # in a log, they have it on their earlier rows
+        return blanks
     for at in coding.table.of_kind(Header.OUTCOME) if blanks else ():
         pairs = coding.scan.together(at, column).items() if at != column else ()
         rejected = [(value, rows) for (said, value), rows in pairs if statuses.verdict(said) is Verdict.UNFAVORABLE]
@@ -244,6 +246,8 @@ def _what_marks_say(title: str, is_funnel: bool) -> tuple[Hint, Hint, Hint]:
     if headers.is_rejection(title):
         otherwise = Hint.UNCLEAR if headers.is_final_rejection(title) else Hint.NONE
         return Hint.REJECTED, otherwise, otherwise
+    if headers.stage_rank(title) == headers.OFFERED:
+        return Hint.PASSED, Hint.NONE, Hint.NONE
     if is_funnel and headers.stage_rank(title) == headers.HIRED:
         return Hint.HIRED, Hint.NONE, Hint.NONE
     return Hint.NONE, Hint.NONE, Hint.NONE

@@ -29,7 +29,8 @@ class Verdict(Enum):
     )
     WITHDRAWN = r"(?:candidate |applicant |application |self )?(?:withdrawn?|withdrew|withdrawal)(?: .*)?"
     PENDING = (
-        r"pending(?: .*)?|in (?:progress|process|review)|under (?:review|consideration)|on hold|waiting"
+        r"pending(?: (?:\w+ )?(?:review|decision|interview|screen|screening|assessment|test|feedback|approval))?"
+        r"|in (?:progress|process|review)|under (?:review|consideration)|on hold|waiting"
         r"|awaiting .*|no decision(?: yet)?|undecided|tbd|open"
     )
     ACTIVE = r"active"
@@ -67,6 +68,7 @@ _HINTS = {
         r"(?:(?:candidate|applicant|employee) )?(?:declined|refused|rejected|not accepted|turned down)"
         r"|(?:declined|refused|rejected|turned down) (?:\w+ )?offer"
         r"|(?:declined|refused|turned down) (?:the |our )?(?:job|position|role|promotion)"
+        r"|(?:didn.?t|did not) (?:like|accept) (?:the )?offer"
     ),
     Hint.LEFT: r"withdr[ae]w\w*|w ?d(?:rawn)?$|drop(?:ped)? ?(?:out|off)|no ?show|did not (?:show|attend|respond)"
     r"|no response|unresponsive|(?:not|no longer) (?:interested|available)|lost interest|ghosted|pulled out"
@@ -153,7 +155,7 @@ def hint(value: str) -> Hint:
 
 
 def declines_an_offer(title: str, value: str) -> bool:
-    is_the_answer = "offer" in words(title).split() and words(value) in ("declined", "refused")
+    is_the_answer = "offer" in words(title).split() and words(value) in ("declined", "refused", "rejected")
     return is_the_answer or hint(value) is Hint.DECLINED_OFFER
 
 

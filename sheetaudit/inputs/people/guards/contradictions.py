@@ -37,6 +37,11 @@ class Account(NamedTuple):
         return f"Going by {'the stages up to ' if self.is_funnel else ''}{quoted(self.stages[-1])}"
 
     @property
+    def counts_offers(self) -> bool:
+        """Whether an offer is the favorable outcome of a single decision."""
+        return not self.is_funnel and headers.OFFERED in map(headers.stage_rank, self.success)
+
+    @property
     def is_final(self) -> bool:
         return any(map(headers.is_final, [*self.success, *self.stages[1:]]))
 
@@ -48,7 +53,7 @@ class Clash(Enum):
     LEFT_UNHARMED = "are counted as kept, but may have left before the decision"
     NOT_YET_REJECTED = "are counted as selected, but may have left or still be waiting"
     STILL_EMPLOYED = "are counted as let go, but seem to be employed"
-    DECLINED = "are counted as turned away, but seem to have had an offer"
+    DECLINED = "are not counted as selected, but seem to have had an offer"
     TURNED_AWAY = "are not counted as turned away, but seem to have been"
     SELECTED = "are not counted as selected, but seem to have been"
 
@@ -66,6 +71,7 @@ class Doubt(NamedTuple):
     clash: Clash
     kinds: frozenset[int]  # by position
     values: Counter[str]
+    is_whole: bool  # nobody else has these values
 
 
 def questions(account: Account, witnesses: Sequence[Witness], kinds: Sequence[Kind]) -> Iterator[Question]:
@@ -105,13 +111,27 @@ def _doubts(account: Account, witness: Witness, kinds: Sequence[Kind]) -> Iterat
             values: Counter[str] = Counter()
             for at in found:
                 values[said[at].strip()] += kinds[at].people
-            yield Doubt(witness, clash, frozenset(found), values)
+            is_whole = all(at in found for at, value in said.items() if value.strip() in values)
+            yield Doubt(witness, clash, frozenset(found), values, is_whole)
 
 
 def _clash(account: Account, witness: Witness, standing: Standing, value: str) -> Clash | None:
-    hint, is_selected = witness.hints[value], standing.reached == len(account.stages) - 1
+    is_selected = standing.reached == len(account.stages) - 1
+    if account.counts_offers and not is_selected and _shows_an_offer(witness, value, standing):
+        return Clash.DECLINED
     if standing.is_waiting and not standing.is_unsaid:
         return None
+    return _of_those_decided(account, witness, standing, value)
+
+
+def _shows_an_offer(witness: Witness, value: str, standing: Standing) -> bool:
+    """For someone turned away, a bare Offer may be one that was rescinded."""
+    hint, ranks = witness.hints[value], map(headers.stage_rank, (value, witness.title))
+    return hint is Hint.DECLINED_OFFER or (standing.is_waiting and hint is Hint.PASSED and headers.OFFERED in ranks)
+
+
+def _of_those_decided(account: Account, witness: Witness, standing: Standing, value: str) -> Clash | None:
+    hint, is_selected = witness.hints[value], standing.reached == len(account.stages) - 1
     if is_selected and not account.is_loss and hint is Hint.INELIGIBLE and "cancel" in value.casefold():
         return Clash.TURNED_AWAY
     only_if = {
@@ -200,6 +220,9 @@ def _question(account: Account, doubt: Doubt, echoes: Sequence[Witness]) -> Ques
         Clash.TURNED_AWAY: [Answer("They were turned away in the end", {"adverse": items})],
         Clash.SELECTED: [Answer("They were selected in the end", {"selected": items})],
     }[clash]
+    if clash is Clash.INELIGIBLE and doubt.is_whole and not (account.is_loss or account.has_ids):
+        # Unlike --ignore, this leaves the column's other values to be asked about.
+        answers.append(Answer("They were turned away", {"adverse": items}))
     subject = f"{' and '.join([title, *others])} {'do' if others else 'does'}"
     answers.append(Answer(f"{subject} not matter here", {"ignore": (title, *others)}))
     is_rival = _is_rival(account, doubt)

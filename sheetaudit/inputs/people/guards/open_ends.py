@@ -46,9 +46,8 @@ def _without_an_exit_date(applications: Applications) -> Iterator[Question]:
 def _without_a_closing_event(applications: Applications) -> Iterator[Question]:
     coding, stage = applications.coding, applications.coding.roles.stage
     assert stage is not None
-    if OPEN in coding.decisions.withdrawn + coding.decisions.adverse or not any(
-        map(is_a_rejection, coding.scan.filled(stage))
-    ):
+    events = coding.grouping.labels.renamed(coding.table.title(stage)).values()
+    if OPEN in coding.decisions.withdrawn + coding.decisions.adverse or not any(map(is_a_rejection, events)):
         return
     last, ended = len(coding.progression.stages) - 1, {True: 0, False: 0}
     for (standing, is_closed), number in applications.standings("is_closed").items():

@@ -149,6 +149,8 @@ def everybody_or_nobody(scan: Scan, roles: Roles, decisions: Decisions, selected
         f"Going by {quoted(table.title(column))}, {'everybody' if selected else 'nobody'} of {people(decided)} got the "
         f"favorable outcome. If the decision is in another column, name it with --outcome. {table.columns_text()}"
     )
+    if roles.id is not None and not decisions.event:
+        text += " If each row is one event of an application, name the column of events with --event."
     return Question(Ask.IMPLAUSIBLE, table.title(column), text, answers, scan.values(column))
 
 

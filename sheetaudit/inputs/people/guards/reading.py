@@ -174,6 +174,11 @@ def _judge_everybody_or_nobody(applications: Applications, standings: Counter[St
             f"Every application in {coding.table.name} has a row for {quoted(coding.progression.stages[-1])}, so "
             "the log seems to list stages that were not reached. Leave those rows out with --exclude."
         )
+    if coding.roles.id is not None and coding.withdrawn and selected == decided >= _MANY and not coding.decisions.only:
+        raise InputError(
+            "With these --withdrawn options, nobody is turned away. A value on an earlier row of an id also names it. "
+            "If each row is one event of an application, give --event in place of --outcome."
+        )
     # A small cohort or job may well be all of one kind, and then the other rows vouch for the column.
     is_narrowed = (
         bool(coding.decisions.only or coding.decisions.from_ or coding.decisions.to) and coding.roles.id is None
