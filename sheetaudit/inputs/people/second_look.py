@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection
 from itertools import islice
 
 from sheetaudit.inputs.files.table import Line, Relation, Table
+from sheetaudit.inputs.people.reducing import trimmed
 from sheetaudit.inputs.people.scan import Scan
 from sheetaudit.inputs.vocabulary.dates import looks_like_date
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.statuses import Verdict, verdict
 
-_MOST_ROWS = 10_000
+_MOST_ROWS, _ROOM_FOR_ERROR = 10_000, 5
 Condition = Callable[[Relation], str]
 
 
@@ -33,7 +34,14 @@ def dates_of(table: Table) -> list[int]:
 
 
 def of_whole_applications(scan: Scan, id_: int, columns: Collection[int]) -> list[Line]:
-    return _lines(scan, {id_, *columns}, lambda rows: _any_filled(rows, [id_]), together=id_)
+    # Sorting is slow, so most ids are dropped first. Those with the lowest hashes stay, and they sort first anyway.
+    share = min(1, _ROOM_FOR_ERROR * _MOST_ROWS / max(1, scan.table.estimated_rows_in_all()))
+    highest = min(int(share * 2**64), 2**64 - 1)
+
+    def is_drawn(rows: Relation) -> str:
+        return f"hash({rows.text(id_)}) <= {highest}::UBIGINT AND {rows.text(id_)} <> ''"
+
+    return _lines(scan, {id_, *columns}, is_drawn, together=id_)
 
 
 def filled_only_at_the_start(scan: Scan) -> list[Line]:
@@ -46,7 +54,7 @@ def filled_only_at_the_start(scan: Scan) -> list[Line]:
 
 
 def _any_filled(relation: Relation, columns: Collection[int]) -> str:
-    tests = (f"trim({relation.text(at)}) <> ''" for at in columns if at in relation.columns)
+    tests = (f"{trimmed(relation.text(at))} <> ''" for at in columns if at in relation.columns)
     return f"({' OR '.join(['false', *tests])})"
 
 
