@@ -29,7 +29,8 @@ class Verdict(Enum):
     )
     WITHDRAWN = r"(?:candidate |applicant |application |self )?(?:withdrawn?|withdrew|withdrawal)(?: .*)?"
     PENDING = (
-        r"pending(?: (?:\w+ )?(?:review|decision|interview|screen|screening|assessment|test|feedback|approval))?"
+        r"pending(?: (?:manager review|recruiter review|review|decision"
+        r"|interview|screen|screening|assessment|test|feedback|approval))?"
         r"|in (?:progress|process|review)|under (?:review|consideration)|on hold|waiting"
         r"|awaiting .*|no decision(?: yet)?|undecided|tbd|open"
     )
