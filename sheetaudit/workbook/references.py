@@ -92,7 +92,6 @@ class Scope:
         self.cells: dict[str, Area] = {}
         self.columns: dict[str, int] = {}
         self.links: dict[str, Link] = {}
-        self.itself = Link(self)
         self.defined: dict[str, str] = {}  # cells that formulas call by a name of the workbook's
 
     def chain(self) -> Iterable["Scope"]:
@@ -170,7 +169,7 @@ def resolve(template: str, scope: Scope, area: Area) -> Run:
 
 def _address(wanted: _Name, scope: Scope, home: Area) -> tuple[str, Slots]:
     alias, name, last, form = wanted
-    link = next(outer.links[alias] for outer in scope.chain() if alias in outer.links) if alias else scope.itself
+    link = next(outer.links[alias] for outer in scope.chain() if alias in outer.links) if alias else Link(scope)
     owner = link.scope.owner(name)
     if name in owner.defined:
         return owner.defined[name], []

@@ -42,12 +42,11 @@ def originals(sheet: Sheet) -> dict[tuple[Value, str], Position]:
 class SheetXml:
     def __init__(self, xml: str, sheet: Sheet):
         self._before, data, self._after = re.split("</?sheetData>", xml)
-        usual = "" if sheet.fits_typing else f' ht="{ROW_POINTS}" customHeight="1"'
-        self._looks: dict[int, str] = defaultdict(lambda: usual)
-        self._written_rows: list[int] = []
+        self._usual_look = "" if sheet.fits_typing else f' ht="{ROW_POINTS}" customHeight="1"'
+        self._looks: dict[int, str] = {}  # of the rows that XlsxWriter wrote
         cells: dict[Position, str] = {}  # each from its style on
         for number, look, row_text in _ROW.findall(data):
-            self._written_rows.append(row := int(number) - 1)
+            row = int(number) - 1
             self._looks[row] = look
             cells |= {(row, _column(name)): rest for name, rest in _CELL.findall(row_text)}
         kinds = {kind: cells[at] for kind, at in originals(sheet).items()}
@@ -67,14 +66,14 @@ class SheetXml:
         return self._up_to_the_last_cell(results, shares) + self._after
 
     def _up_to_the_last_cell(self, results: Results, shares: bool) -> str:
-        rows: dict[int, list[str]] = defaultdict(list, {row: [] for row in self._written_rows})
+        rows: dict[int, list[str]] = defaultdict(list, {row: [] for row in self._looks})
         columns, numbers = sorted({*self._fixed, *self._runs}), count() if shares else None
         for column in columns:
             for row, cell in self._cells(column, results, numbers).items():
                 rows[row].append(cell)
         pieces = [_DIMENSION.sub(xl_range(0, 0, max(rows), columns[-1]), self._before), "<sheetData>"]
         for row in sorted(rows):
-            pieces += (f'<row r="{row + 1}"{self._looks[row]}>', *rows[row], "</row>")
+            pieces += (f'<row r="{row + 1}"{self._looks.get(row, self._usual_look)}>', *rows[row], "</row>")
         return "".join([*pieces, "</sheetData>"])
 
     def _cells(self, column: int, results: Results, numbers: Iterator[int] | None) -> dict[int, str]:

@@ -16,16 +16,10 @@ from sheetaudit.model import limits
 if TYPE_CHECKING:
     from sheetaudit.inputs.files.database import Database
 
-_DIGEST_BLOCK = 1 << 21
-
 
 def sha256(path: Path) -> str:
-    """In larger blocks than `hashlib.file_digest` takes, since beside other work each one waits for the interpreter."""
-    digest, block = hashlib.sha256(), memoryview(bytearray(min(_DIGEST_BLOCK, path.stat().st_size + 1)))
     with path.open("rb") as file:
-        while size := file.readinto(block):
-            digest.update(block[:size])
-    return digest.hexdigest()
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class FileTable(Table):

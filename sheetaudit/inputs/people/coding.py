@@ -25,7 +25,7 @@ from sheetaudit.inputs.reading.selectors import BLANK, Selector, insist_on_match
 from sheetaudit.inputs.vocabulary import headers, numbers, statuses
 from sheetaudit.inputs.vocabulary.groups import is_not_recorded
 from sheetaudit.inputs.vocabulary.headers import Header
-from sheetaudit.inputs.vocabulary.statuses import WORDS, Verdict, declines_an_offer, verdict
+from sheetaudit.inputs.vocabulary.statuses import Verdict
 from sheetaudit.model import limits
 from sheetaudit.model.counts import NOT_RECORDED
 from sheetaudit.model.questions import Answer, Ask, Question
@@ -90,7 +90,9 @@ class Coding:
         """--adverse comes first, unless --selected names a declined offer. Returns whether it does."""
         tests = {"selected": list[str](), "adverse": list[str](), "declined": list[str]()}
         for each in self.overruling:
-            declines = {v for v in each.matched if each.option == "selected" and declines_an_offer(each.title, v)}
+            declines = {
+                v for v in each.matched if each.option == "selected" and statuses.declines_an_offer(each.title, v)
+            }
             for kind, values in ((each.option, set(each.matched) - declines), ("declined", declines)):
                 tests[kind] += [_is_among(each.column, values)] if values else []
         selected, adverse, declined = (f"({' OR '.join(each) or 'false'})" for each in tests.values())
@@ -265,7 +267,7 @@ class Coding:
                 f"If the column holds grades or results, give --outcome {quoted(title)} in place of --score and "
                 "--cutoff. Name each value that passes with --selected, and each that does not with --adverse"
             )
-        if verdict(next(iter(texts))) in WORDS:
+        if statuses.verdict(next(iter(texts))) in statuses.WORDS:
             return "That is a result, and leaving it out would change the rates. Put in each person's score"
         item = quoted(f"{title}:{next(iter(texts)).strip()}")
         return f"Correct it or, if it means that there is no score, leave it blank or add --not-recorded {item}"

@@ -99,7 +99,7 @@ def of_log(scan: Scan, stage: int, id_: int, names: Mapping[str, str], usual: Or
     sampled = by_application(second_look.of_whole_applications(scan, id_, [stage, *dates])) if dates else []
     for at in dates:
         dated |= _by_dates([{name: line.cell(at) for name, line in lines.items()} for lines in sampled])
-    first = by_application(second_look.first_lines(scan.table))
+    first = by_application(scan.first_lines)
     written = _clear_pairs({name: line.number for name, line in lines.items()} for lines in first)
     return Evidence(_paths_of_log(scan, stage, id_, names, usual), dated, written)
 

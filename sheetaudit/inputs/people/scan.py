@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 from sheetaudit.errors import InputError, quoted
@@ -17,6 +19,7 @@ from sheetaudit.model.text import fold
 _MOST_VALUES, _MOST_PROFILED, _MOST_COMPARED, _FEW_IDS = 250_000, 2_000, 40, 100_000
 # Past the first number of rows, repeats are looked for among about the second number of ids.
 _EVERY_ID_UP_TO, _IDS_SAMPLED = 1_500_000, 300_000
+SECOND_LOOK_ROWS = 10_000
 NAMES = "names"  # in place of a column, the hash of a person's whole name
 
 
@@ -51,6 +54,11 @@ class Scan(Profile):
             self._whole_row = sorted({*table.where(bool)[:_MOST_COMPARED], *plan.ids})
         needed.update(self._whole_row)
         table.query(database, sorted(needed), self._load, plan.numbered)
+
+    @cached_property
+    def first_lines(self) -> list[Line]:
+        """One more than a second look takes, which shows whether they are all."""
+        return list(islice(self.table.lines(), SECOND_LOOK_ROWS + 1))
 
     def _load(self, relation: Relation) -> None:
         """Quickly at first, and again if that shows anything to look into."""

@@ -1,21 +1,16 @@
 """Rows read again, for a guard that needs what the scan does not keep. Which rows does not depend on their order."""
 
 from collections.abc import Callable, Collection
-from itertools import islice
 
 from sheetaudit.inputs.files.table import Line, Relation, Table
 from sheetaudit.inputs.people.reducing import trimmed
-from sheetaudit.inputs.people.scan import Scan
+from sheetaudit.inputs.people.scan import SECOND_LOOK_ROWS, Scan
 from sheetaudit.inputs.vocabulary.dates import looks_like_date
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.statuses import Verdict, verdict
 
-_MOST_ROWS, _ROOM_FOR_ERROR = 10_000, 5
+_ROOM_FOR_ERROR = 5
 Condition = Callable[[Relation], str]
-
-
-def first_lines(table: Table) -> list[Line]:
-    return list(islice(table.lines(), _MOST_ROWS + 1))
 
 
 def with_dated_decisions(scan: Scan) -> list[Line]:
@@ -35,7 +30,7 @@ def dates_of(table: Table) -> list[int]:
 
 def of_whole_applications(scan: Scan, id_: int, columns: Collection[int]) -> list[Line]:
     # Sorting is slow, so most ids are dropped first. Those with the lowest hashes stay, and they sort first anyway.
-    share = min(1, _ROOM_FOR_ERROR * _MOST_ROWS / max(1, scan.table.estimated_rows_in_all()))
+    share = min(1, _ROOM_FOR_ERROR * SECOND_LOOK_ROWS / max(1, scan.table.estimated_rows_in_all()))
     highest = min(int(share * 2**64), 2**64 - 1)
 
     def is_drawn(rows: Relation) -> str:
@@ -60,9 +55,9 @@ def _any_filled(relation: Relation, columns: Collection[int]) -> str:
 
 def _lines(scan: Scan, columns: Collection[int], condition: Condition, together: int | None = None) -> list[Line]:
     """All of a short table. Of a long one, a hashed sample of the rows that meet the condition, without numbers."""
+    if len(scan.first_lines) <= SECOND_LOOK_ROWS:
+        return scan.first_lines
     table = scan.table.unjoined
-    if len(lines := first_lines(table)) <= _MOST_ROWS:
-        return lines
     every = range(len(table.header))
 
     def sample(relation: Relation) -> list[Line]:
@@ -70,6 +65,6 @@ def _lines(scan: Scan, columns: Collection[int], condition: Condition, together:
         row = ", ".join(cells)
         order = f"hash({row})" if together is None else f"hash({cells[together]}), hash({row})"
         query = f"SELECT {row} FROM {relation.sql} WHERE {condition(relation)} ORDER BY {order}"
-        return [Line(0, row) for row in scan.database.rows(f"{query} LIMIT {_MOST_ROWS}")]
+        return [Line(0, row) for row in scan.database.rows(f"{query} LIMIT {SECOND_LOOK_ROWS}")]
 
     return table.query(scan.database, [at for at in every if at in columns], sample)

@@ -137,9 +137,9 @@ def unlisted_stage(title: str, value: str, rows: int, stages: tuple[str, ...], d
             has_left = verdict(value) is Verdict.PENDING or hint(value) is Hint.LEFT
             waiting = Answer("They withdrew or are still waiting", {"withdrawn": pair})
             answers = [waiting, *answers] if has_left else [*answers, waiting]
-        if decisions.id and decisions.event and not has_left:
-            rejection = Answer("They were turned away", {"merge": (f"{title}:{shown}=Rejected",)})
-            answers.insert(0 if is_negative(value) else len(answers), rejection)
+            if decisions.event and not has_left:
+                rejection = Answer("They were turned away", {"merge": (f"{title}:{shown}=Rejected",)})
+                answers.insert(0 if is_negative(value) else len(answers), rejection)
         answers.append(Answer("These rows do not belong in the audit", {"exclude": pair}))
     text = f"In {quoted(title)}, {quoted(shown)} {text} The stages are {listed(stages, 20)}."
     return Question(Ask.VALUE, title, text, answers, {value: rows}, value)

@@ -95,7 +95,7 @@ def _reasons(coding: Coding, column: int, values: list[str]) -> list[str]:
 
 
 def _never_filled(coding: Coding, column: int, values: list[str]) -> list[str]:
-    """Cancelled requisitions, and ones made for practice. Their applicants are often all rejected at a stroke."""
+    """Canceled requisitions, and ones made for practice. Their applicants are often all rejected at a stroke."""
     title = coding.table.title(column)
     if headers.is_kind(title, Header.REQUISITION_STATUS) and coding.roles.decided:
         of_hires = _values_of_hires(coding, column)

@@ -149,14 +149,14 @@ def _kinds(applications: Applications, witnesses: Sequence[Witness]) -> list[con
         if row["reason"] is None and row["people"]:
             values = {each.column: each.values[row[each.name]] for each in witnesses if row[each.name] is not None}
             standing = applications.standing(row)
-            if standing.reached == len(coding.progression.stages) - 1 and _turned_an_offer_down(coding, row, witnesses):
+            said = {each.hints[values[each.column]] for each in witnesses if each.column in values}
+            if standing.reached == len(coding.progression.stages) - 1 and _turned_an_offer_down(coding, row, said):
                 values = {}  # their being marked as rejected says nothing more
             kinds.append(contradictions.Kind(standing, values, row["people"]))
     return sorted(kinds, key=lambda kind: sorted(kind.values.items()))
 
 
-def _turned_an_offer_down(coding: Coding, row: Mapping[str, Any], witnesses: Sequence[Witness]) -> bool:
-    said = {each.hints[each.values[row[each.name]]] for each in witnesses if row[each.name] is not None}
+def _turned_an_offer_down(coding: Coding, row: Mapping[str, Any], said: set[Hint]) -> bool:
     is_named = row["withdrew"] or (row["finally_selected"] and coding.declines_selected)
     return coding.progression.ends_with_an_offer and bool(is_named or said & {Hint.DECLINED_OFFER, Hint.LEFT})
 
