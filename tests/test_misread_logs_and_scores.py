@@ -103,8 +103,8 @@ def test_open_applications_beside_an_event_that_was_named_a_rejection(source):
 
 
 def test_a_log_read_as_outcomes_cannot_lose_everyone_who_was_rejected(refusal):
-    rows = [f"{n},Male,{stage}" for n in range(60) for stage in ("Screen", "Hired" if n % 2 else "Rejected")]
-    assert "--event" in refusal(table("ID,Sex,Stage", *rows), id="ID", outcome="Stage", withdrawn="Stage=Screen")
+    rows = [f"{n},Male,{n % 2},{desk}" for n in range(60) for desk in ("Triage", "Panel")]
+    assert "--event" in refusal(table("ID,Sex,Hired,Desk", *rows), id="ID", withdrawn="Desk=Triage")
 
 
 def test_the_blank_reasons_of_earlier_events_do_not_mean_waiting(source):

@@ -590,8 +590,9 @@ def test_what_is_pending_after_an_offer_is_not_left_out_unasked(source):
 def test_one_reason_can_be_settled_without_ignoring_the_others(source):
     rows = "Male,1,|5", "Male,0,Incomplete experience|10", "Male,0,Lacks skills|9", "Male,0,Family reasons|4"
     path = source(table("Sex,Hired,Reason", *rows))
-    (question,) = questions(path)
-    assert counts(first_answers(path, **question.answers[1].added_to({}))) == {"Male": (24, 5)}
+    incomplete, family = questions(path)
+    options = family.answers[0].added_to(incomplete.answers[1].added_to({}))
+    assert counts(sheetaudit.audit(path, **options)) == {"Male": (24, 5)}
 
 
 def test_a_result_among_scores_is_not_offered_for_leaving_out(refusal):

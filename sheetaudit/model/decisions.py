@@ -131,7 +131,10 @@ class Decisions:
         (),
     )
     furthest: str | None = _option(
-        _text, "COL", 'The column that names how far each person got, or "(columns)" for a pivot of counts.'
+        _text,
+        "COL",
+        'The column that names how far each person got. "A + B" takes B where A names no stage. "(columns)" is '
+        "for a pivot of counts.",
     )
     event: str | None = _option(_text, "COL", "The stage column of a log with one row per application per stage.")
     id: str | None = _option(_text, "COL", "Rows with the same id are one application.")

@@ -14,6 +14,7 @@ from sheetaudit.inputs.people.joined import JoinedTable
 from sheetaudit.inputs.people.plan import Plan, survey, with_named_columns
 from sheetaudit.inputs.people.roles import roles_of
 from sheetaudit.inputs.people.scan import Scan
+from sheetaudit.inputs.people.stages import is_a_stage
 from sheetaudit.inputs.people.tally import tally
 from sheetaudit.inputs.reading import attributes
 from sheetaudit.inputs.reading.exploring import Reading
@@ -50,6 +51,8 @@ class People:
         if self._scan is None or not self._scan.plan.covers(plan):
             self._scan = None  # its table is about to be replaced
             self._scan = Scan(self._database, self._table, plan)
+            if plan.fills:
+                self._scan.copy_values(*plan.fills, list(filter(is_a_stage, self._scan.seen(plan.fills[0]))))
         return self._scan
 
     def _read(self, given: Request) -> Reading:

@@ -33,6 +33,10 @@ class Applications:
         self.witnesses = witnesses.find(coding)
         self.columns = dict.fromkeys(OF_STANDING, "false") | coding.columns
         self.columns |= {each.name: coded(f"v{each.column}", each.codes) for each in self.witnesses}
+        self.is_log = "is_first" in self.columns
+        self.endings = witnesses.of_endings(coding) if self.is_log else {}  # by column, the values in their order
+        for at, values in self.endings.items():
+            self.columns[f"ending{at}"] = coded(f"v{at}", {value: code for code, value in enumerate(values)})
         if len(coding.table.parts) > 1:
             self.columns["file"] = "file"
         self.reasons = [each.condition for each in coding.filters] + [
@@ -40,7 +44,6 @@ class Applications:
             cohort.NO_DATE,
             cohort.OUTSIDE_COHORT,
         ]
-        self.is_log = "is_first" in self.columns
         if OPEN in decisions.withdrawn and not self.is_log:
             raise InputError(f'--withdrawn "{OPEN}" is for an event log, with --event and --id.')
         self._has_cohort = bool(decisions.from_ or decisions.to)
@@ -177,6 +180,8 @@ class Applications:
         else:
             period = self._period("true")
             merged["period"] = f"min(CASE WHEN belongs THEN {period} END)"
+            if "closes" in merged:
+                merged["withdrew"] += f" AND ({merged['has_left']} OR NOT {merged['closes']})"
             if self._has_cohort:
                 merged["strays"] = f"min({period}) FILTER (state % {MARKS_A_STAGE} = {Mark.NO:d}) < max({period})"
         selected = ", ".join(f"{sql} AS merged_{name}" for name, sql in merged.items())
@@ -188,13 +193,22 @@ class Applications:
         """A withdrawal holds unless an event follows it: on a later day or, failing that, at a later stage."""
         day = "coalesce(day, 0)::BIGINT" if "day" in self.columns else "0"
         moment = f"{day} * {_STATES_A_DAY} + CASE WHEN is_stage THEN state ELSE {_STATES_A_DAY - 1} END"
-        left = f"max(CASE WHEN belongs AND withdrew THEN {moment} END)"
-        resumed = f"max(CASE WHEN belongs AND resumes AND NOT withdrew THEN {moment} END)"
-        is_undated = "bool_or(withdrew AND day IS NULL)" if "day" in self.columns else "false"
-        merged = {"period": f"min(abs({self._period('is_first')}))"}
-        merged["is_closed"] = "bool_or(belongs AND NOT is_stage)"
+
+        def latest(condition: str) -> str:
+            return f"coalesce(max(CASE WHEN belongs AND {condition} THEN {moment} END), -1)"
+
+        def holds(event: str, later: str) -> str:
+            is_undated = f"bool_or({event} AND day IS NULL)" if "day" in self.columns else "false"
+            return f"({latest(event)} >= greatest({latest(later)}, 0) OR {is_undated})"
+
+        merged = {"period": f"min(abs({self._period('is_first')}))", "is_closed": holds("is_closed", "NOT is_closed")}
         if "withdrew" in self.coding.columns:
-            merged["withdrew"] = f"coalesce({left} >= coalesce({resumed}, 0) OR {is_undated}, false)"
+            merged["withdrew"] = holds("withdrew", "resumes AND NOT withdrew")
+        if "closes" in self.columns:
+            merged["withdrew"] += f" AND (bool_or(belongs AND has_left) OR NOT {holds('closes', 'withdrew')})"
+        for at, values in self.endings.items():
+            last = f"max(CASE WHEN belongs THEN ({moment})::BIGINT * {len(values)} + ending{at} END)"
+            merged[f"ending{at}"] = f"{last} % {len(values)}"
         if OPEN in self.coding.decisions.withdrawn:
             merged["withdrew"] = f"({merged.get('withdrew', 'false')} OR NOT {merged['is_closed']})"
         if self._has_cohort:

@@ -16,6 +16,7 @@ from sheetaudit.inputs.people.progression import MARKS_A_STAGE, Progression
 from sheetaudit.inputs.people.roles import Roles, means_waiting
 from sheetaudit.inputs.people.scan import Scan
 from sheetaudit.inputs.people.scores import as_sql, named_scores
+from sheetaudit.inputs.people.stages import endings_among, is_on_the_way
 from sheetaudit.inputs.reading import cohort, periods, privacy
 from sheetaudit.inputs.reading.attributes import Attributes
 from sheetaudit.inputs.reading.grouping import Grouping
@@ -62,6 +63,8 @@ class Coding:
         self.columns |= self.progression.columns
         if self.withdrawn or self.progression.has_withdrawals:
             self.columns["withdrew"] = f"({withdrew} OR {self.progression.left})"
+        if roles.id is not None:
+            self._code_waiting()
         self.declines_selected = self._code_overruling()
         for column in roles.by:
             self._code_strata(column)
@@ -104,6 +107,22 @@ class Coding:
         if self.overruling:
             self.columns |= {"finally_selected": selected, "finally_adverse": f"({adverse} AND NOT {declined})"}
         return bool(tests["declined"])
+
+    def _code_waiting(self) -> None:
+        """Someone is In Progress on an earlier row and Rejected on a later one, while a withdrawal stands."""
+        has_left, closes, rejected, may_wait = [self.progression.left], [], [self.progression.rejected], False
+        for each in self.withdrawn:
+            waiting = {value for value in each.matched if not statuses.says_left(value)}
+            has_left.append(_is_among(each.column, each.matched - waiting))
+            if waiting:
+                others = set(self.scan.seen(each.column)) - each.matched
+                closes.append(_is_among(each.column, endings_among(others, waiting)))
+                may_wait = True
+            if not all(map(is_on_the_way, waiting)):  # it may be a withdrawal, unless the rejection says otherwise
+                rejected.append(_is_among(each.column, set(filter(str.strip, others))))
+        if may_wait:
+            self.columns["has_left"] = f"({' OR '.join(has_left)})"
+            self.columns["closes"] = f"({' OR '.join([*closes, ' AND '.join(rejected)])})"
 
     def _deciding(self, withdrew: str, column: int) -> dict[str, int]:
         return self.people(column, f"NOT ({withdrew})")

@@ -3,11 +3,13 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NoReturn
 
-from sheetaudit.errors import listed, quoted
+from sheetaudit.errors import listed, people, quoted
 from sheetaudit.inputs.people import order
 from sheetaudit.inputs.people.employees import is_everyones_hire_date
 from sheetaudit.inputs.people.scan import Scan
 from sheetaudit.inputs.people.stage_column import (
+    as_logs,
+    could_be_furthest,
     holds_only_outcomes,
     names_stages,
     refuse_stage_names_as_a_stage,
@@ -19,7 +21,7 @@ from sheetaudit.inputs.reading.profile import Profile
 from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.vocabulary import headers
 from sheetaudit.inputs.vocabulary.headers import Header
-from sheetaudit.inputs.vocabulary.statuses import MARKS, WORDS, Hint, Verdict, hint, is_yes, verdict
+from sheetaudit.inputs.vocabulary.statuses import MARKS, UNDECIDED, WORDS, Hint, Verdict, hint, is_yes, verdict
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 
@@ -176,6 +178,18 @@ def _ask_about_later_stages(
             )
             _ask_which(scan, [last], text, likelier=ways)
         _ask_which(scan, [last], text, more=ways)
+    elif len(found) == 1:
+        _ask_about_offers(scan, last, [at for at in staged if could_be_furthest(scan, at)], decisions)
+
+
+def _ask_about_offers(scan: Scan, outcome: int, staged: Sequence[int], decisions: Decisions) -> None:
+    """By the final status alone, whoever had an offer and did not take it up would be left out."""
+    for at in staged:
+        pairs = scan.together(at, outcome).items()
+        offers = [(status, rows) for (stage, status), rows in pairs if headers.stage_rank(stage) == headers.OFFERED]
+        if unseen := sum(rows for status, rows in offers if verdict(status) in (*UNDECIDED, Verdict.ACTIVE)):
+            text = f"{quoted(scan.table.title(at))} shows an offer for {people(unseen)} whom {{}} alone leaves out."
+            _ask_which(scan, [outcome], text, likelier=ways_to_read(scan, [at], decisions))
 
 
 def _could_decide(title: str) -> bool:
@@ -263,7 +277,19 @@ def _only_named_like_one(scan: Scan, free: Sequence[int], decisions: Decisions) 
     if any(_states_outcomes(scan, at) for at in likely):
         few = [at for at in few if _could_rival_a_status(scan, at)]
     offered = list(dict.fromkeys([*named, *likely, *sorted(few, key=lambda at: len(scan.values(at)))]))
-    _ask_which(scan, offered, text, more=scores)
+    _ask_which(scan, offered, text, _nested_steps(scan, likely), more=scores, likelier=as_logs(scan, few, decisions))
+
+
+def _nested_steps(profile: Profile, columns: Sequence[int]) -> list[int]:
+    """Columns of which each marks only some of those whom the one before does."""
+    steps = list[int]()
+    for at in sorted(columns, key=lambda at: -_yeses(profile, at)):
+        is_a_step = (
+            not headers.mentions_loss(profile.table.header[at]) and len(set(map(is_yes, profile.values(at)))) > 1
+        )
+        if is_a_step and (not steps or _is_nested(profile, steps[-1], at)):
+            steps.append(at)
+    return steps
 
 
 def _states_outcomes(profile: Profile, column: int) -> bool:

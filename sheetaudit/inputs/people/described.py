@@ -95,7 +95,8 @@ def _read_as(coding: Coding) -> str:
             f"{'stages' if roles.is_funnel else 'the outcome'} in {listed(map(table.title, roles.decided), 20)}"
         )
     named = {
-        "the stage": roles.stage,
+        "the stage": roles.stage if roles.current is None else roles.current,
+        "where that names none, the stage": None if roles.current is None else roles.stage,
         "the id": roles.id,
         "scores": roles.score,
         "the truth": roles.truth,

@@ -41,6 +41,7 @@ class OutcomeColumn:
     is_stage: bool = False
     is_of_employees: bool = False
     is_about_a_layoff: bool = False  # by something else in the file
+    follows_an_offer: bool = False
 
     @cached_property
     def verdicts(self) -> dict[str, Verdict | None]:
@@ -105,7 +106,8 @@ class OutcomeColumn:
             return self._of_favorable_word(value)
         if verdict is Verdict.ACTIVE:
             return Mark.WAITING if self._is_about_hiring else self.otherwise or Mark.YES
-        is_after_offer = self.is_stage and (headers.stage_rank(self.title) or 0) > headers.OFFERED
+        is_late = self.follows_an_offer or (headers.stage_rank(self.title) or 0) > headers.OFFERED
+        is_after_offer = self.is_stage and is_late
         usual = {
             Verdict.UNFAVORABLE: Mark.NO,
             Verdict.WITHDRAWN: Mark.LEFT,

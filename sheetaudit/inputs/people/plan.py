@@ -39,6 +39,7 @@ class Plan:
     numbered: bool = False
     name: int | None = None  # stands in for an id; namesakes share it, so its hash is of the whole row
     names: tuple[int, ...] = ()  # a whole name or its parts, hashed together, where there is no id
+    fills: tuple[int, int] | None = None  # the stages in the first column replace what the second has
 
     @property
     def texts(self) -> list[int]:
@@ -52,6 +53,7 @@ class Plan:
     def covers(self, other: "Plan") -> bool:
         has_columns = self.exact >= other.exact and set(self.texts) >= other.undated and set(self.ids) >= set(other.ids)
         is_alike = other.id in (None, self.id) and other.day in (None, self.day) and other.score in (None, self.score)
+        is_alike = is_alike and other.fills == self.fills
         return has_columns and is_alike and other.names in ((), self.names) and self.numbered >= other.numbered
 
 
@@ -168,7 +170,7 @@ def with_named_columns(plan: Plan, table: Table, decisions: Decisions, numbered:
     by_kind = {each.column for each in roles.selectors if set(each.wanted.values()) <= {A_DATE, BLANK, ""}}
     by_value = {each.column for each in roles.selectors} - by_kind
     hispanic = named_column(table, decisions, "hispanic")
-    single = (roles.stage, roles.count, *roles.by, roles.period, roles.truth, hispanic)
+    single = (roles.stage, roles.current, roles.count, *roles.by, roles.period, roles.truth, hispanic)
     skipped = ignored(table, decisions)
     exact = {
         *(plan.exact - skipped),
@@ -195,4 +197,5 @@ def with_named_columns(plan: Plan, table: Table, decisions: Decisions, numbered:
         day=roles.date,
         score=roles.score,
         numbered=numbered,
+        fills=None if roles.current is None or roles.stage is None else (roles.current, roles.stage),
     )

@@ -12,7 +12,7 @@ from sheetaudit.inputs.people import employees, outcomes, stages
 from sheetaudit.inputs.people.outcomes import UNDECIDED, Mark, OutcomeColumn
 from sheetaudit.inputs.people.roles import Roles, means_waiting
 from sheetaudit.inputs.people.scan import Scan
-from sheetaudit.inputs.reading import privacy
+from sheetaudit.inputs.reading import periods, privacy
 from sheetaudit.inputs.reading.labels import Labels
 from sheetaudit.inputs.reading.request import WITHHELD, Remarks, Request
 from sheetaudit.inputs.reading.selectors import Selector, insist_on_matches, matching, value_key
@@ -52,6 +52,7 @@ class Progression:
         self._scan, self._roles, self._request, self._remarks = scan, roles, request, remarks
         self.columns = {"state": "0"}
         self.left = "false"  # SQL for an event that is a withdrawal
+        self.rejected = "false"  # and for one that is a rejection
         self.has_withdrawals = False
         self.stages: tuple[str, ...] = ()
         self.outcomes: list[OutcomeColumn] = []
@@ -130,11 +131,16 @@ class Progression:
             withdrawals = {value: 1 for value in ends if ends[value] is Verdict.WITHDRAWN}
             self.has_withdrawals = bool(withdrawals)
             self.left = f"{coded(f'v{column}', withdrawals)} IS NOT NULL"
+            rejections = {value: 1 for value in ends if ends[value] is Verdict.UNFAVORABLE}
+            self.rejected = f"{coded(f'v{column}', rejections)} IS NOT NULL"
+            declines = {value: 1 for value, name in names.items() if verdict(name) is Verdict.DECLINED_OFFER}
+            self.columns["is_closed"] = f"({number} IS NULL OR {coded(f'v{column}', declines)} IS NOT NULL)"
 
     def _start_unwritten(self) -> str:
         """A log of moves has no row for applying. Each of its rows then stands for that too."""
-        table, date = self._scan.table, self._roles.date
-        if date is not None and not headers.is_kind(table.header[date], Header.APPLIED_ON):
+        table, date, decisions = self._scan.table, self._roles.date, self._request.decisions
+        needs_a_date = decisions.from_ or decisions.to or periods.scale_of_dates(table, decisions)
+        if needs_a_date and date is not None and not headers.is_kind(table.header[date], Header.APPLIED_ON):
             raise InputError(
                 f"No row is for {quoted(self.stages[0])}, so {quoted(table.title(date))} cannot date the applications. "
                 "Give --date a column such as Date Applied, or add a row for each application."
@@ -157,7 +163,8 @@ class Progression:
             options = {**waits, **{v: mark for v, mark in named.items() if value_key(v) or not waits}}
             is_of_employees = employees.may_be_listed(self._scan, at)
             signs = (is_of_employees, employees.is_about_a_layoff(self._scan, at))
-            column = OutcomeColumn(table.title(at), seen, options, otherwise, roles.is_funnel, *signs)
+            follows_an_offer = any(headers.stage_rank(each.title) == headers.OFFERED for each in self.outcomes)
+            column = OutcomeColumn(table.title(at), seen, options, otherwise, roles.is_funnel, *signs, follows_an_offer)
             if question := outcomes.direction(column):
                 raise asking(question)
             self._remarks.questions += outcomes.unknown_values(column)

@@ -11,6 +11,7 @@ from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.frozen import frozen
 
 _LEAVING = (Hint.LEFT, Hint.DECLINED_OFFER)
+EITHER = " + "  # between two columns of --furthest
 OPEN = "(open)"  # as the value of --withdrawn or --adverse: applications in a log that no event closes
 
 
@@ -23,6 +24,7 @@ class Roles:
     first_stage: str
     is_funnel: bool
     stage: int | None  # --furthest or --event
+    current: int | None  # with --furthest "A + B", A: its stages go into B, and it still says who left or waits
     id: int | None
     date: int | None
     period: int | None  # a column of their names
@@ -42,11 +44,12 @@ class Roles:
 
     @property
     def used(self) -> list[int]:
-        return [*self.taken, *(selector.column for selector in self.selectors)]
+        current = [] if self.current is None else [self.current]
+        return [*self.taken, *current, *(selector.column for selector in self.selectors)]
 
 
 def roles_of(table: Table, decisions: Decisions) -> Roles:
-    stage = named_column(table, decisions, "event" if decisions.event else "furthest")
+    current, stage = _stage_columns(table, decisions)
     first_stage, decided = _decided(table, decisions) if stage is None else ("", [])
     overruling = [
         selector
@@ -66,11 +69,19 @@ def roles_of(table: Table, decisions: Decisions) -> Roles:
         first_stage=first_stage,
         is_funnel=stage is not None or bool(decisions.stages),
         stage=stage,
+        current=current,
         by=strata_columns(table, decisions),
         date=cohort.date_column(table, decisions),
         period=periods.period_column(table, decisions),
         **{option: named_column(table, decisions, option) for option in ("id", "count", "score", "truth")},
     )
+
+
+def _stage_columns(table: Table, decisions: Decisions) -> tuple[int | None, int | None]:
+    first, either, second = (decisions.furthest or "").partition(EITHER)
+    if either and table.find(decisions.furthest or "") is None:
+        return table.column(first, "--furthest"), table.column(second, "--furthest")
+    return None, named_column(table, decisions, "event" if decisions.event else "furthest")
 
 
 def _decided(table: Table, decisions: Decisions) -> tuple[str, list[int]]:

@@ -133,6 +133,12 @@ class Scan(Profile):
             self.subtotals = sum(suspects[row] for row in strays if row)
             self._delete(f"suspect IN ({', '.join(map(literal, strays))})")
 
+    def copy_values(self, source: int, target: int, values: Sequence[str]) -> None:
+        for name in ("raw", "kinds") if values else ():
+            listed = ", ".join(map(literal, values))
+            self.database.rows(f"UPDATE {name} SET v{target} = v{source} WHERE v{source} IN ({listed})")
+        self._together.clear()
+
     def _delete(self, condition: str) -> None:
         self.database.rows(f"DELETE FROM raw WHERE {condition}; DELETE FROM kinds WHERE {condition}")
         self._together.clear()

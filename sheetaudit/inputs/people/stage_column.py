@@ -1,17 +1,19 @@
 """A column that names stages may be how far each person got, a log of events, or an outcome."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.people import order
+from sheetaudit.inputs.people.roles import EITHER
 from sheetaudit.inputs.people.scan import Scan
-from sheetaudit.inputs.people.stages import found_order, is_a_rejection, likely_order, stage_names, usual_order
+from sheetaudit.inputs.people.stages import found_order, is_a_stage, likely_order, stage_names, usual_order
 from sheetaudit.inputs.reading.profile import Profile
 from sheetaudit.inputs.vocabulary import headers
 from sheetaudit.inputs.vocabulary.headers import Header
-from sheetaudit.inputs.vocabulary.statuses import MARKS, Verdict, verdict
+from sheetaudit.inputs.vocabulary.statuses import MARKS, Verdict, is_a_rejection, verdict
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 
@@ -20,7 +22,7 @@ def names_stages(profile: Profile, column: int) -> bool:
     title, filled = profile.table.header[column], profile.filled(column)
     if len(filled) < 2 or any(verdict(value) in MARKS for value in filled):
         return False
-    if headers.is_kind(title, Header.STAGE):
+    if headers.is_kind(title, Header.STAGE, Header.EARLIER_STAGE):
         return not holds_only_outcomes(profile, column)
     ranks = {headers.stage_rank(value) for value in filled}
     has_rejections = any(verdict(value) is Verdict.UNFAVORABLE for value in filled)
@@ -54,7 +56,47 @@ def refuse_stage_names_as_a_stage(scan: Scan, decisions: Decisions) -> None:
 
 
 def ways_to_read(scan: Scan, staged: Sequence[int], decisions: Decisions) -> list[Answer]:
-    return [answer for at in staged[:2] for answer in _ways_to_read_one(scan, at, decisions)]
+    earlier = [at for at in staged if _is_earlier(scan, at)]
+    current = [at for at in staged if at not in earlier]
+    ways = [answer for at in (current or earlier)[:2] for answer in _ways_to_read_one(scan, at, decisions)]
+    if not (earlier and current):
+        return ways
+    others = [answer for answer in ways if "furthest" not in answer.options]
+    both = _both_columns(scan, current[0], earlier[0], decisions)
+    return [*others, both] if _repeating_id(scan) else [both, *others]
+
+
+def _is_earlier(profile: Profile, column: int) -> bool:
+    return headers.is_kind(profile.table.header[column], Header.EARLIER_STAGE)
+
+
+def _both_columns(scan: Scan, current: int, earlier: int, decisions: Decisions) -> Answer:
+    """As where a Current Stage of Rejected has a Previous Stage beside it."""
+    reached: Counter[str] = Counter()
+    for (now, before), rows in scan.together(current, earlier).items():
+        reached[(now if is_a_stage(now) else before).strip()] += rows
+    first, second = scan.table.title(current), scan.table.title(earlier)
+    options = {"furthest": f"{first}{EITHER}{second}", **_order_to_offer(reached, decisions, is_log=False)}
+    return Answer(f"{first} is how far each person got, or {second} where that names no stage", options)
+
+
+def as_logs(scan: Scan, columns: Sequence[int], decisions: Decisions) -> list[Answer]:
+    """For columns in which the rows of one id are at different stages, whatever else those columns hold."""
+    id_ = _repeating_id(scan)
+    if id_ is None or decisions.outcome or decisions.stages:
+        return []
+    return [
+        answer
+        for at in columns
+        if _has_stages(scan, at) and scan.repeats(scan.table.column(id_, "--id"), [at]).spanning
+        for answer in _ways_to_read_one(scan, at, decisions)
+        if "event" in answer.options
+    ]
+
+
+def _has_stages(profile: Profile, column: int) -> bool:
+    ranks = {headers.stage_rank(value) for value in profile.filled(column)} - {None, headers.SELECTED}
+    return not _is_earlier(profile, column) and (len(ranks) > 2 or names_stages(profile, column))
 
 
 def _ways_to_read_one(scan: Scan, column: int, decisions: Decisions) -> list[Answer]:
@@ -102,10 +144,10 @@ def _order_to_offer(filled: Mapping[str, int], decisions: Decisions, is_log: boo
 
 def shape_of_stages(scan: Scan, staged: Sequence[int], decisions: Decisions) -> dict[str, Any]:
     table = scan.table
-    # A column where people end as Rejected no longer says how far they got.
-    candidates = [at for at in staged if not any(map(is_a_rejection, scan.filled(at)))] or staged
+    candidates = _likeliest(scan, staged)
     title, filled = table.title(candidates[0]), scan.filled(candidates[0])
-    is_ordered = len(candidates) == 1 and (decisions.stages or usual_order(filled))
+    is_sole = len(candidates) == 1 and not _is_earlier(scan, candidates[0])
+    is_ordered = is_sole and (decisions.stages or usual_order(filled))
     if is_ordered and (options := _shape_by_ids(scan, candidates[0], decisions)):
         return options
     text = (
@@ -115,6 +157,14 @@ def shape_of_stages(scan: Scan, staged: Sequence[int], decisions: Decisions) -> 
     if any(map(is_a_rejection, filled)):
         text += " Since it has rejections, it may also hold each person's outcome (--outcome)."
     raise asking(Question(Ask.DECISION, title, text, ways_to_read(scan, candidates, decisions), filled))
+
+
+def _likeliest(scan: Scan, staged: Sequence[int]) -> Sequence[int]:
+    """A log of moves says where each one led. A column where people end as Rejected does not say how far they got."""
+    current = [at for at in staged if not _is_earlier(scan, at)]
+    if 0 < len(current) < len(staged):
+        return current if _repeating_id(scan) else sorted(staged, key=lambda at: at not in current)
+    return [at for at in staged if not any(map(is_a_rejection, scan.filled(at)))] or staged
 
 
 def _shape_by_ids(scan: Scan, column: int, decisions: Decisions) -> dict[str, Any]:

@@ -9,14 +9,15 @@ from sheetaudit.inputs.people.order import Order
 from sheetaudit.inputs.people.scan import Scan
 from sheetaudit.inputs.reading.selectors import BLANK, assignment, value_key
 from sheetaudit.inputs.vocabulary import headers, reports
-from sheetaudit.inputs.vocabulary.statuses import Hint, Verdict, hint, is_negative, verdict
+from sheetaudit.inputs.vocabulary.statuses import UNDECIDED, Hint, Verdict, hint, is_a_rejection, is_negative, verdict
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 from sheetaudit.model.text import tidy, words
 
 Names = Mapping[str, str]  # each value after merges
-_NO_STAGE = (Verdict.WITHDRAWN, Verdict.PENDING, Verdict.UNFAVORABLE, Verdict.DECLINED_OFFER, Verdict.BLANK)
+_NO_STAGE = (*UNDECIDED, Verdict.ACTIVE, Verdict.UNFAVORABLE, Verdict.DECLINED_OFFER)
 _ENDINGS = (Hint.LEFT, Hint.DECLINED_OFFER, Hint.LET_GO, Hint.REJECTED)
+_BOTH = '--furthest "A + B".'
 _BARE_ENDINGS = ("declined", "decline", "refused", "archived", "closed")
 
 
@@ -35,8 +36,17 @@ def stage_names(seen: Mapping[str, int]) -> dict[str, int]:
     return names
 
 
-def is_a_rejection(value: str) -> bool:
-    return verdict(value) is Verdict.UNFAVORABLE or hint(value) is Hint.REJECTED
+def is_on_the_way(value: str) -> bool:
+    """Whether a value is one that people have before their decision, unlike a withdrawal."""
+    if verdict(value) in (Verdict.BLANK, Verdict.FAVORABLE, Verdict.NO) or hint(value) is Hint.PENDING:
+        return True
+    return headers.stage_rank(value) is not None and not headers.names_people(value)  # as in Closed By: Candidate
+
+
+def endings_among(values: Collection[str], waiting: Collection[str]) -> set[str]:
+    """Where a blank or a no means waiting, as under Rejected On, any other value is an end."""
+    is_by_a_mark = any(verdict(value) in (Verdict.BLANK, Verdict.NO) for value in waiting)
+    return {value for value in values if is_negative(value) or (is_by_a_mark and not is_on_the_way(value))}
 
 
 def usual_order(seen: Mapping[str, int]) -> Order:
@@ -132,7 +142,7 @@ def unlisted_stage(title: str, value: str, rows: int, stages: tuple[str, ...], d
     else:
         text = "is not one of the stages. If it is one, add it to --stages."
         if not tidy(value) and decisions.furthest:
-            text = "does not say how far these people got. If another column does, first copy that into this one."
+            text = "does not say how far these people got. If another column does, name both: " + _BOTH
         if decisions.id or not decisions.event:
             has_left = verdict(value) is Verdict.PENDING or hint(value) is Hint.LEFT
             waiting = Answer("They withdrew or are still waiting", {"withdrawn": pair})

@@ -8,13 +8,15 @@ from functools import cached_property
 from sheetaudit.inputs.people.coding import Coding
 from sheetaudit.inputs.people.employees import is_everyones_hire_date
 from sheetaudit.inputs.people.outcomes import Mark
+from sheetaudit.inputs.people.stages import is_on_the_way
 from sheetaudit.inputs.reading.request import ignored
-from sheetaudit.inputs.vocabulary import headers, statuses
+from sheetaudit.inputs.vocabulary import causes, headers, statuses
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.statuses import MARKS, Hint, Verdict
 from sheetaudit.model.text import words
 
 _FEW_UNCLEAR = 5
+_NO_REASON = ("none", "not applicable", "not withdrawn", "did not withdraw")
 
 
 @dataclass
@@ -56,6 +58,19 @@ def find(coding: Coding) -> list[Witness]:
     return [witness for witness in found if witness.hints] + _own_noes(coding)
 
 
+def of_endings(coding: Coding) -> dict[int, list[str]]:
+    """The columns of a log that may say how an application ended. Of two values at one moment, the later holds."""
+    found = {}
+    for at in unused_columns(coding):
+        title, values = coding.table.title(at), [value for (value,) in coding.scan.together(at)]
+        is_on_later_rows = causes.may_tell_an_ending(title) and coding.scan.first(
+            "1", f"trim(v{at}) <> '' AND NOT {coding.columns['is_first']}"
+        )
+        if len(values) > 1 and is_on_later_rows:
+            found[at] = sorted(values, key=lambda value: (bool(value.strip()), not is_on_the_way(value), value))
+    return found
+
+
 def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
     """Those of values that no option has settled."""
     settled = {v for each in coding.withdrawn + coding.overruling if each.column == column for v in each.matched}
@@ -63,6 +78,8 @@ def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
     hints = hints_of(coding.table.title(column), values, coding.roles.is_funnel)
     if headers.is_kind(coding.table.title(column), Header.REQUISITION_STATUS) and _may_be_waiting(coding, column):
         hints = dict.fromkeys(filter(statuses.is_unfilled, values), Hint.UNCLEAR)
+    if _is_where_they_stopped(coding, column):
+        hints = {value: hint for value, hint in hints.items() if hint is not Hint.PENDING}
     hints |= dict.fromkeys(_never_filled(coding, column, values), Hint.INELIGIBLE)
     hints |= dict.fromkeys(
         (value for value in _reasons(coding, column, values) if not hints.get(value)), Hint.HAS_A_REASON
@@ -70,6 +87,14 @@ def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
     hints |= dict.fromkeys(_untested(coding, column, values), Hint.LEFT)
     settled |= _blanks_of_the_rejected(coding, column, hints)
     return {value: hint for value, hint in hints.items() if hint and value not in settled}
+
+
+def _is_where_they_stopped(coding: Coding, column: int) -> bool:
+    """A stage such as New or In Review stays as it was when the status becomes Rejected."""
+    is_a_stage = headers.is_kind(coding.table.title(column), Header.STAGE)
+    noes = (value for each in coding.progression.outcomes for value in each.spelled(Mark.NO, Mark.ABSENT))
+    has_own_rejections = any(map(statuses.is_a_rejection, coding.scan.filled(column)))
+    return is_a_stage and not has_own_rejections and any(map(statuses.is_a_rejection, noes))
 
 
 def _blanks_of_the_rejected(coding: Coding, column: int, hints: Mapping[str, Hint]) -> set[str]:
@@ -163,6 +188,8 @@ def hints_of(title: str, values: list[str], is_funnel: bool = False) -> dict[str
         return {value: Hint.EMPLOYED for value in values if verdicts[value] in (Verdict.YES, Verdict.DATE)}
     is_of_employment = headers.is_kind(title, Header.REQUISITION_STATUS) and Hint.LET_GO in map(statuses.hint, values)
     is_of_something_else = headers.is_kind(title, Header.STRATUM, Header.OTHER_STATUS) and not is_of_employment
+    if headers.is_kind(title, Header.EARLIER_STAGE):  # that they once waited says nothing of the end
+        return {value: Hint.PASSED for value in values if headers.stage_rank(value) == headers.OFFERED}
     if headers.attribute_kind(title) or is_of_something_else:
         return {}
     if all(verdict in (*MARKS, Verdict.BLANK) for verdict in verdicts.values()):
@@ -189,6 +216,10 @@ def _still_open(title: str, verdicts: Mapping[str, Verdict | None]) -> dict[str,
 
 def _hints_of_words(title: str, values: list[str], is_funnel: bool) -> dict[str, Hint]:
     hints = {value: statuses.hint(value) for value in values}
+    if headers.is_kind(title, Header.WHY_THEY_LEFT):  # whatever the reason is
+        reasons = (value for value in values if not is_on_the_way(value) and words(value) not in _NO_REASON)
+        left = Hint.DECLINED_OFFER if "offer" in words(title) else Hint.LEFT
+        return {value: Hint.DECLINED_OFFER if hints[value] is Hint.DECLINED_OFFER else left for value in reasons}
     hints |= {value: Hint.DECLINED_OFFER for value in values if statuses.declines_an_offer(title, value)}
     known = [value for value in hints if hints[value] or statuses.verdict(value)]
     if not headers.is_kind(title, Header.STATUS, Header.STAGE, Header.WITHDRAWN) and 2 * len(known) < len(hints):

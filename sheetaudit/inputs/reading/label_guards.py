@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sheetaudit.errors import InputError, quoted
+from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.reading.selectors import assignment, holds_sexes
 from sheetaudit.inputs.vocabulary import groups, headers, reports
 from sheetaudit.model import limits
@@ -64,6 +64,22 @@ def questions(column: Column) -> Iterator[Question]:
         if label not in column.kept_apart:
             answers = column.merged(label, other), column.merged(label, label)
             yield column.ask(label, f"and {quoted(other)} may be one group", *answers)
+
+
+def several_races(column: Column) -> Question | None:
+    """Where people may tick several, each combination would be a small group of its own."""
+    races = {label: groups.races_in(label) for label in column.sizes if groups.kinds_named(label) == {"race"}}
+    alone = {race for named in races.values() if len(named) == 1 for race in named}
+    labels = [label for label, named in races.items() if len(named & alone) > 1 and label not in column.settled]
+    if not labels:
+        return None
+    into = next((label for label in column.sizes if words(label).startswith("two or more")), groups.MULTIRACIAL)
+    answers = [
+        Answer(f"They are {into}", {"merge": tuple(f"{column.title}:{label}={into}" for label in labels)}),
+        Answer("Each is a group of its own", {"merge": tuple(f"{column.title}:{label}={label}" for label in labels)}),
+    ]
+    text = f"In {quoted(column.title)}, people with {listed(labels, 3)} have more than one race."
+    return Question(Ask.LABEL, column.title, text, answers, {label: column.sizes[label] for label in labels})
 
 
 def _outside_bands(column: Column, label: str) -> Question | None:

@@ -99,7 +99,8 @@ class Labels:
         rare = privacy.free_text(sizes) - settled if hides_rare else set()
         shown = _sizes(seen, _as_rare(names, rare))
         column_labels = label_guards.Column(column, shown, settled | {RARE}, kept_apart, self.orders.get(column))
-        questions = list(label_guards.questions(column_labels))
+        several = label_guards.several_races(column_labels._replace(sizes=sizes)) if self._are_people else None
+        questions = [several] if several else list(label_guards.questions(column_labels))
         self._remarks.questions += questions
         if hides_rare and not questions:  # a stray word may first have to be settled as a typo or a code
             rare |= privacy.stray_words(sizes) - settled

@@ -7,7 +7,7 @@ from functools import lru_cache
 from sheetaudit.inputs.vocabulary.statuses import Verdict, verdict
 from sheetaudit.model.text import fold, tidy, words
 
-HISPANIC = "Hispanic or Latino"
+HISPANIC, MULTIRACIAL = "Hispanic or Latino", "Two or More Races"
 _MOST_CATEGORIES, _OLDEST, _LONGEST_CODE = 100, 200, 6
 
 NOT_RECORDED_PATTERN = (
@@ -49,6 +49,13 @@ _KINDS = {
     "age": r"^(?:aged? )?(?:(?:under|over|below|above) [1-7]\d|[1-7]\d (?:and|or|plus)\b.*|[1-7]\d (?:to )?[1-7]\d)$",
     "veteran": r"\b(?:non ?)?veterans?\b",
     "disability": r"\b(?:non ?)?disab(?:led|ility|ilities)\b",
+}
+_RACES = {
+    "white": "white|caucasian",
+    "black": "black|african american",
+    "asian": "asian",
+    "american indian": "american indian|native american|alaskan? native",
+    "pacific islander": "hawaiian|pacific islander",
 }
 _USUAL_WORDS = frozenset(
     words(
@@ -119,6 +126,13 @@ def kind_of_labels(labels: Collection[str]) -> str | None:
     named = [kinds_named(label) for label in recorded]
     kinds = [kind for kind in ("sex", "race") if named.count(frozenset({kind})) >= max(2, len(recorded) / 2)]
     return kinds[0] if len(kinds) == 1 else None
+
+
+def races_in(label: str) -> frozenset[str]:
+    """Each race that a label names. Asian or Pacific Islander is one category on older forms."""
+    text = re.sub(r"\basian (?:or |and )?(?:other )?pacific islander", "asian", words(label))
+    text = re.sub(r"\b(?:non|not) \w+", "", text)
+    return frozenset(race for race, pattern in _RACES.items() if re.search(rf"\b(?:{pattern})\b", text))
 
 
 def is_usual_word(word: str) -> bool:

@@ -72,6 +72,12 @@ _REQUISITION = (
 )
 
 _OF_APPLICATION = r"(?:(?:is|has|still|currently|date|job|application|candidate|applicant) )*"
+_PLACE = r"(?:stage|step|status|state|bin|phase)"
+_LEAVING = (
+    r"(?:(?:candidate |applicant |self )?(?:withdr[ae]w\w*|drop ?(?:out|off)|opt ?out)"
+    r"|(?:candidate |applicant )?(?:offer (?:declined?|refusal)|declining (?:the )?offer)"
+    r"|(?:candidate|applicant) declined?)"
+)
 _TEST = r"(?:test|testing|assessment|exam|examination)"
 _SAT = r"(?:complete|completed|completion|finished|attended|attendance|attempted|taken|took|sat|tested|assessed|scored)"
 
@@ -91,6 +97,7 @@ class Header(Enum):
         r"(?:(?:final|current|hiring|hire|application|candidate|applicant|selection|recruiting|workflow) )*"
         r"(?:outcome|status|result|decision|disposition)|pass fail"
     )
+    OUTCOME_OF_A_STAGE = r"(?:stage|step|event|activity) (?:outcome|status|result|decision|disposition)"
     STATUS = (
         r".*(?:status|disposition|reason|outcome|result|decision).*|(?:rejection|application|applicant|candidate) type"
     )
@@ -104,6 +111,12 @@ class Header(Enum):
         r"|citizenship|visa|immigration|student|flsa|union|account|profile|survey|rehire|source|employer"
     )
     STAGE = r"(?:.* )?(?:stage|stages|step|steps|event|milestone)(?: name| reached)?|(?:.* )?workflow bin"
+    # Where someone stood before a move, or before the application ended.
+    EARLIER_STAGE = (
+        rf"(?:(?:moved|archived|rejected|declined) )?(?:from|previous|prior|prev|old|former) (?:\w+ )?{_PLACE}"
+        rf"(?: name)?|(?:last )?{_PLACE} (?:from|(?:before|prior to|at|when) .*)"
+        r"|(?:rejected|rejection|archived?|disposition(?:ed)?|declined|exit) (?:at |in )?(?:stage|step)"
+    )
     REQUISITION = rf"{_REQUISITION}|job(?: id| code| title| name| number)?|position(?: title| id| applied for)?|role"
     STRATUM = (
         rf"{REQUISITION}|(?:eeo )?job (?:group|family|category|profile|function)"
@@ -172,6 +185,9 @@ class Header(Enum):
     WITHDRAWN = (
         r"(?:(?:number|no|of|date|is|has|candidate|applicant) )*"
         r"(?:withdrawn|withdrew|withdrawals?|pending|dropped out|drop ?outs?|no shows?)(?: .*)?"
+    )
+    WHY_THEY_LEFT = (
+        rf"(?:{_LEAVING} (?:reason|code|type)|reason (?:for |of )?{_LEAVING})(?: code| description| text| detail)?"
     )
     # Whether an application is still under way.
     OPEN = rf"{_OF_APPLICATION}(?:active|open|in (?:process|progress)|under (?:review|consideration)){_FILLER_AFTER}"

@@ -111,7 +111,8 @@ _REJECTED_AT_A_STEP = (
     r"(?:review|screen|interview|test|assess|consider)(?:ed)? not (?:selected|hired)"
     r"|not selected (?:after|at|for) (?:phone )?(?:review|screen|interview)"
     r"|(?:does|did) not meet (?:basic|minimum) (?:qualifications|requirements)|(?:initial )?dnq"
-    r"|not a (?:good )?fit|auto (?:disqualified|rejected)|(?:interview|screen|screening) unsuccessful"
+    r"|(?:not |un|under ?|over ?)qualified|(?:not )?interviewed not selected|not a (?:good )?fit"
+    r"|auto (?:disqualified|rejected)|(?:application|interview|(?:phone )?screen|screening) unsuccessful"
 )
 _SYMBOLS = dict.fromkeys("✓✔✅☑", Verdict.YES) | dict.fromkeys("✗✘❌", Verdict.NO)
 _PLACEHOLDERS = (
@@ -231,3 +232,12 @@ def is_placeholder(identifier: str) -> bool:
 def is_mangled(identifier: str) -> bool:
     """A spreadsheet shows a long number as 1.23E+11, and saves only that."""
     return re.fullmatch(r"\d(?:[.,]\d{1,9})?E\+\d\d", identifier.strip(), re.IGNORECASE) is not None
+
+
+def is_a_rejection(value: str) -> bool:
+    return verdict(value) is Verdict.UNFAVORABLE or hint(value) is Hint.REJECTED
+
+
+def says_left(value: str) -> bool:
+    """Whether someone is out of the running by no decision of the employer's, and not only waiting."""
+    return hint(value) in (Hint.LEFT, Hint.DECLINED_OFFER, Hint.INELIGIBLE)

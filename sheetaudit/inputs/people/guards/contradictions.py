@@ -117,7 +117,9 @@ def _doubts(account: Account, witness: Witness, kinds: Sequence[Kind]) -> Iterat
 
 def _clash(account: Account, witness: Witness, standing: Standing, value: str) -> Clash | None:
     is_selected = standing.reached == len(account.stages) - 1
-    if account.counts_offers and not is_selected and _shows_an_offer(witness, value, standing):
+    # In the decision's own column a declined offer is favorable, so it must not go unseen in another.
+    is_unsettled = account.is_inferred and account.is_final and not (account.is_funnel or account.is_loss)
+    if (account.counts_offers or is_unsettled) and not is_selected and _shows_an_offer(witness, value, standing):
         return Clash.DECLINED
     if standing.is_waiting and not standing.is_unsaid:
         return None

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from sheetaudit.errors import InputError, listed, quoted
+from sheetaudit.inputs.people import witnesses
 from sheetaudit.inputs.people.applications import Applications
 from sheetaudit.inputs.people.coding import Coding
 from sheetaudit.inputs.people.scan import NAMES, Repeats
-from sheetaudit.inputs.people.stages import usual_order
+from sheetaudit.inputs.people.stage_column import as_logs
 from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.reading.selectors import BLANK, assignment
 from sheetaudit.inputs.vocabulary import headers, statuses
@@ -44,14 +45,9 @@ def ask_about_repeats(coding: Coding, given: Decisions) -> None:
 
 
 def _with_a_log(coding: Coding, question: Question) -> Question:
-    """A recognized Status that runs from Applied to Hired, on several rows an id, is a log of events."""
-    for at in coding.roles.decided[:1]:
-        stages = usual_order(coding.scan.filled(at))
-        if len(stages) > 2 and headers.stage_rank(stages[0]) == headers.APPLIED:
-            options = {**question.answers[0].options, "event": coding.table.title(at)}
-            log = Answer("Each row is one event of an application", options)
-            return replace(question, answers=[log, *question.answers])
-    return question
+    columns = [*witnesses.unused_columns(coding), *coding.roles.decided[:1]]
+    logs = as_logs(coding.scan, columns, replace(coding.decisions, outcome=None))
+    return replace(question, answers=[*logs[:2], *question.answers])
 
 
 def repeated_names(titles: Sequence[str], repeats: Repeats, requisition: str | None) -> Question | None:

@@ -4,19 +4,22 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sheetaudit.errors import people, quoted
+from sheetaudit.errors import listed, people, quoted
 from sheetaudit.inputs.people import witnesses
 from sheetaudit.inputs.people.applications import OF_STANDING, Applications
+from sheetaudit.inputs.people.coding import Coding
 from sheetaudit.inputs.people.guards.contradictions import Account
 from sheetaudit.inputs.people.progression import Standing
+from sheetaudit.inputs.people.stages import is_on_the_way
 from sheetaudit.inputs.reading.selectors import BLANK, assignment
-from sheetaudit.inputs.vocabulary import causes, statuses
+from sheetaudit.inputs.vocabulary import causes, headers, statuses
+from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.numbers import looks_numeric
 from sheetaudit.inputs.vocabulary.statuses import MARKS, Hint, Verdict
 from sheetaudit.model.questions import Answer, Ask, Question
 
 Reached = Counter[int]  # people with a decision, by the last stage that they reached
-_UNLIKELY, _FEW_VALUES, _MOST_VALUES, _MOST_ASKED = 0.001, 12, 2_000, 8
+_UNLIKELY, _FEW_VALUES, _MOST_VALUES, _MOST_ASKED = 0.001, 12, 2_000, 12
 _ASKED_ALREADY = (Hint.UNCLEAR, Hint.PENDING, Hint.INELIGIBLE, Hint.LEFT, Hint.DECLINED_OFFER)
 
 
@@ -25,22 +28,38 @@ class Column(NamedTuple):
     rows: Mapping[str, int]  # by value, with a decision or not
     reached: Mapping[str, Reached]  # by value
     everybody: Reached
+    is_mixed: bool  # so that an unfamiliar reason may be either side's
 
 
 def questions(applications: Applications, account: Account) -> Iterator[Question]:
-    """Not for a log, where a row does not say where its person ended."""
-    for at in witnesses.unused_columns(applications.coding):
-        title = applications.coding.table.title(at)
+    """In a log, each application is judged by its last event."""
+    coding = applications.coding
+    for at in applications.endings if applications.is_log else witnesses.unused_columns(coding):
+        title = coding.table.title(at)
         if causes.is_beside_the_point(title) or (causes.explains_outcomes(title) and not causes.holds_reasons(title)):
             continue
-        reached = _reached(applications, at)
-        column = Column(title, applications.coding.scan.values(at), reached, sum(reached.values(), Reached()))
-        named = {
-            value.strip() for each in applications.coding.overruling if each.column == at for value in each.matched
-        }
+        reached, is_mixed = _reached(applications, at), _mixes_both_sides(coding, at)
+        column = Column(title, coding.scan.values(at), reached, sum(reached.values(), Reached()), is_mixed)
+        named = {value.strip() for each in coding.overruling if each.column == at for value in each.matched}
         doubts = {value: fate for value, fate in _doubts(column, account) if value not in named}
-        for value in sorted(doubts, key=lambda value: (-column.reached[value].total(), value))[:_MOST_ASKED]:
-            yield _question(column, value, doubts[value], account)
+        values = sorted(doubts, key=lambda value: (-column.reached[value].total(), value))
+        yield from (_question(column, [value], doubts[value], account) for value in values[:_MOST_ASKED])
+        for fate in sorted({doubts[value] for value in values[_MOST_ASKED:]}):
+            yield _question(column, [value for value in values[_MOST_ASKED:] if doubts[value] == fate], fate, account)
+
+
+def _mixes_both_sides(coding: Coding, column: int) -> bool:
+    """Whether candidates' own reasons may stand among the employer's, with no other column to tell them apart."""
+    if any(each.column == column and not all(map(is_on_the_way, each.matched)) for each in coding.withdrawn):
+        return True
+    scan, title = coding.scan, coding.table.title
+    for at in scan.plan.texts:
+        is_status = at != column and (at in coding.roles.taken or headers.is_kind(title(at), Header.STATUS))
+        says_left = is_status and any(statuses.hint(value) is Hint.LEFT for value in scan.filled(at))
+        if says_left or (at != column and headers.is_kind(title(at), Header.WITHDRAWN, Header.WHY_THEY_LEFT)):
+            return False
+    reasons = [value for value in scan.filled(column) if not is_on_the_way(value)]
+    return any(map(causes.may_be_own_choice, reasons)) or any(map(causes.is_about_terms, reasons))
 
 
 def _reached(applications: Applications, column: int) -> dict[str, Reached]:
@@ -52,19 +71,23 @@ def _reached(applications: Applications, column: int) -> dict[str, Reached]:
 
 
 def not_yet_in_doubt(applications: Applications, columns: Sequence[int]) -> Iterator[tuple[Standing, list[str], int]]:
-    """Rows with a decision, by their values. Without those whom a column's words already put in doubt."""
-    coding = applications.coding
-    conditions = [coding.kept] + [
-        f"coalesce({applications.columns[each.name]} NOT IN ({', '.join(codes)}), true)"
+    """People with a decision, by their values. Without those whom a column's words already put in doubt."""
+    coding, is_log = applications.coding, applications.is_log
+    sql = {name: name for name in applications.columns} if is_log else applications.columns
+    conditions = [
+        f"coalesce({sql[each.name]} NOT IN ({', '.join(codes)}), true)"
         for each in applications.witnesses
         if (codes := [str(each.codes[value]) for value, hint in each.hints.items() if hint in _ASKED_ALREADY])
     ]
-    keys = [*(applications.columns[name] for name in OF_STANDING), *(f"trim(v{at})" for at in columns)]
-    query = f"SELECT sum({coding.weight}), {', '.join(keys)} FROM kinds WHERE {' AND '.join(conditions)} GROUP BY ALL"
-    for number, *row in applications.database.rows(query):
-        standing = coding.progression.standing(*row[: len(OF_STANDING)])
-        if number and not standing.is_waiting:
-            yield standing, row[len(OF_STANDING) :], number
+    keys = [*(sql[name] for name in OF_STANDING), *(f"ending{at}" if is_log else f"v{at}" for at in columns)]
+    weight, source, kept = ("people", "people", "reason IS NULL") if is_log else (coding.weight, "kinds", coding.kept)
+    query = f"SELECT sum({weight}), {', '.join(keys)} FROM {source} WHERE {' AND '.join([kept, *conditions])}"
+    for number, *row in applications.database.rows(f"{query} GROUP BY ALL"):
+        standing, values = coding.progression.standing(*row[: len(OF_STANDING)]), row[len(OF_STANDING) :]
+        if number and not standing.is_waiting and None not in values:
+            if is_log:
+                values = [applications.endings[at][code] for at, code in zip(columns, values, strict=True)]
+            yield standing, [value.strip() for value in values], number
 
 
 def _doubts(column: Column, account: Account) -> Iterator[tuple[str, str]]:
@@ -89,7 +112,9 @@ def _is_a_doubtful_reason(column: Column, value: str, account: Account) -> bool:
         return True
     if account.is_loss:
         return not causes.explains_outcomes(column.title) and _is_unexplained(column, value)
-    return statuses.verdict(value) in (Verdict.YES, Verdict.NO) and _is_shut_out(column, value)
+    if (verdict := statuses.verdict(value)) is None:
+        return column.is_mixed and not causes.is_ground_for_rejection(value)
+    return verdict in (Verdict.YES, Verdict.NO) and _is_shut_out(column, value)
 
 
 def _is_shut_out(column: Column, value: str) -> bool:
@@ -119,16 +144,21 @@ def _is_unexplained(column: Column, value: str) -> bool:
     return verdict in MARKS or not (looks_numeric(value) or causes.is_employers_doing(value))
 
 
-def _question(column: Column, value: str, fate: str, account: Account) -> Question:
-    item, number = (assignment(column.title, value),), column.reached[value].total()
+def _question(column: Column, values: Sequence[str], fate: str, account: Account) -> Question:
+    items = tuple(assignment(column.title, value) for value in values)
+    sizes = {value: column.reached[value].total() for value in values}
     if account.is_loss:
-        out = Answer("They left by themselves, or the decision was not about them", {"exclude": item})
+        out = Answer("They left by themselves, or the decision was not about them", {"exclude": items})
     else:
-        out = Answer("They left, are waiting or were never in the running", {"withdrawn": item})
+        out = Answer("They left, are waiting or were never in the running", {"withdrawn": items})
     stays = Answer(f"They were {fate} by the employer", {"ignore": (column.title,)})
-    text = (
-        f"{account.going_by}, {people(number)} with {quoted(value or BLANK)} in "
-        f"{quoted(column.title)} all count as {fate}, without exception. There may have been no decision on them."
+    who = (
+        f"{people(sum(sizes.values()))} with {listed((each or BLANK for each in values), 3)} in {quoted(column.title)}"
     )
-    evidence = column.rows if len(column.rows) <= _FEW_VALUES else {value: number}
-    return Question(Ask.CONTRADICTION, column.title, text, [out, stays], evidence, value)
+    text = f"{account.going_by}, {who} all count as {fate}, without exception. There may have been no decision on them."
+    if causes.holds_reasons(column.title):
+        text = f"{account.going_by}, {who} count as {fate}. That may have been the employer's decision, or their own."
+    if len(values) > 1:
+        text += " If that holds only for some of these values, name those, and give --ignore too."
+    evidence = column.rows if len(column.rows) <= _FEW_VALUES else sizes
+    return Question(Ask.CONTRADICTION, column.title, text, [out, stays], evidence, values[0])

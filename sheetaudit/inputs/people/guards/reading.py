@@ -75,12 +75,11 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
     if applications.is_log:
         more += [*unreached.questions(coding), *open_ends.questions(applications)]
         found += log_bounds.questions(applications, is_inferred)
-    else:
+    if not open_ends.has_closing_events(applications):
         found += unclosed.questions(applications, account)
-        more += one_sided.questions(applications, account)
-    for question in more:
-        if question.column not in [each.column for each in found if each.value is None]:
-            found.append(question)
+    found += [question for question in more if question.column not in [each.column for each in found]]
+    asked = {(each.column, value) for each in found if each.value is None for value in each.evidence}
+    found += [each for each in one_sided.questions(applications, account) if (each.column, each.value) not in asked]
     yield from found
     if not found and not coding.remarks.questions:
         if not any(standing.is_waiting for standing in standings) and not coding.filters:

@@ -16,7 +16,7 @@ from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.statuses import MARKS, Hint, Verdict
 from sheetaudit.model.questions import Answer, Ask, Question
 
-_FEWEST, _MOSTLY, _MOST_NAMED = 3, 2 / 3, 30
+_FEWEST, _MOSTLY, _OFTEN, _MOST_NAMED = 3, 2 / 3, 1 / 10, 30
 
 
 class _Kind(NamedTuple):
@@ -25,11 +25,11 @@ class _Kind(NamedTuple):
 
 
 def questions(applications: Applications, account: Account) -> Iterator[Question]:
-    """Not where an id has several rows, since an earlier one has yet to say how it ended."""
+    """In a log, by each application's last event. Elsewhere, an id's rows do not show which of them is the last."""
     coding = applications.coding
-    if account.is_loss or _has_rows_to_merge(applications):
+    if account.is_loss or (not applications.is_log and _has_rows_to_merge(applications)):
         return
-    unused = witnesses.unused_columns(coding)
+    unused = list(applications.endings) if applications.is_log else witnesses.unused_columns(coding)
     found = {at: _closing(coding.table.title(at), coding.scan.values(at)) for at in unused}
     found |= dict(zip(coding.roles.decided, map(_written_rejections, coding.progression.outcomes), strict=True))
     closing = {at: values for at, values in found.items() if values}
@@ -40,7 +40,9 @@ def questions(applications: Applications, account: Account) -> Iterator[Question
         if standing.reached < len(account.stages) - 1:
             kind = _Kind(dict(zip(closing, values, strict=True)), number)
             (closed if any(kind.values[at] in closing[at] for at in closing) else unmarked).append(kind)
-    if _size(unmarked) >= _FEWEST and _size(closed) >= _MOSTLY * _size(closed + unmarked):
+    # A reason may go unrecorded, but a status is there to say how each application ended.
+    is_status = any(_is_a_status(coding.table.title(at), closing[at]) for at in closing.keys() & unused)
+    if _size(unmarked) >= _FEWEST and _size(closed) >= (_OFTEN if is_status else _MOSTLY) * _size(closed + unmarked):
         column = min(closing.keys() & unused, key=lambda at: (_size(_alike(closed, unmarked, at)), at))
         yield _question(coding.table.title(column), column, closed, unmarked)
 
@@ -48,6 +50,11 @@ def questions(applications: Applications, account: Account) -> Iterator[Question
 def _has_rows_to_merge(applications: Applications) -> bool:
     is_by_id = applications.coding.roles.id is not None
     return is_by_id and bool(applications.database.rows("SELECT 1 FROM people WHERE n > 1 LIMIT 1"))
+
+
+def _is_a_status(title: str, closing: Collection[str]) -> bool:
+    is_named_so = headers.is_kind(title, Header.OUTCOME, Header.OUTCOME_OF_A_STAGE)
+    return is_named_so and any(map(statuses.is_a_rejection, closing))
 
 
 def _closing(title: str, values: Collection[str]) -> set[str]:
@@ -87,7 +94,7 @@ def _question(title: str, column: int, closed: Collection[_Kind], unmarked: Coll
         values[kind.values[column]] += kind.people
     names = [value for value, _ in values.most_common(_MOST_NAMED)]
     text = (
-        f"Most who got no further are marked as turned away. {people(values.total())} with "
+        f"Of those who got no further, {_size(closed):,} are marked as turned away. {people(values.total())} with "
         f"{listed((name or BLANK for name in names), 3)} in {quoted(title)} are not, and may still be waiting."
     )
     answers = [Answer("They were turned away too", {"ignore": (title,)})]
