@@ -124,9 +124,9 @@ def test_a_reason_that_may_be_the_candidates(source, header, reason):
 
 
 def test_beside_a_withdrawal_every_unfamiliar_reason_is_asked_about_at_once(source):
-    reasons = ["Withdrew", "Went dark", "FTA", "Lacks skills", "Preferred another candidate", "Other"]
+    reasons = ["Withdrew", "Went dark", "UTC - Interview", "Lacks skills", "Preferred another candidate", "Other"]
     path = source(table("Sex,Hired,Reason", "Male,1,|5", *(f"Male,0,{reason}|5" for reason in reasons)))
-    assert [each.value for each in questions(path)] == [None, "FTA", "Went dark"]
+    assert [each.value for each in questions(path)] == [None, "UTC - Interview", "Went dark"]
 
 
 def test_reasons_are_trusted_where_the_status_marks_withdrawals(audit):
@@ -159,3 +159,32 @@ def test_steps_under_unfamiliar_headers_are_offered_as_a_funnel(source):
 def test_several_races_in_a_cell(source):
     rows = "White,1|9", "White,0|9", "Asian,0|9", "Asian; White,1|6", "Two or More Races,0|5"
     assert counts(settled(source(table("Race,Hired", *rows))))["Two or More Races"] == (11, 6)
+
+
+@pytest.mark.parametrize(
+    ("named", "other"),
+    [
+        ("Interviewed, Not Selected", "Not Interviewed, Not Selected"),
+        ("Not Interviewed, Not Hired", "Interviewed, Not Hired"),
+        ("Referred", "Not Referred"),
+    ],
+)
+@pytest.mark.parametrize("options", [{}, {"selected": "Hired"}])
+def test_the_opposite_of_one_rejection_is_not_a_hire(source, named, other, options):
+    path = source(table("Sex,Status", "Male,Hired|5", f'Male,"{named}"|6', f'Male,"{other}"|9'))
+    try:
+        assert counts(sheetaudit.audit(path, adverse=named, **options)) == {"Male": (20, 5)}
+    except sheetaudit.InputError as error:
+        assert [question.value for question in error.questions] == [other]
+
+
+@pytest.mark.parametrize("reason", ["Hired for Another Requisition", "Failed to Schedule", "FTA - Written Exam"])
+def test_what_sounds_like_the_employers_reason_and_is_not(source, reason):
+    path = source(table("Sex,Hired,Reason", "Male,1,|5", "Male,0,DNMQ|15", f"Male,0,{reason}|4"))
+    assert counts(settled(path)) == {"Male": (20, 5)}
+
+
+def test_steps_that_went_unused_are_pointed_out(audit):
+    rows = "Male,Fail,,No|40", "Male,Pass,Fail,No|30", "Male,Pass,Pass,No|2", "Male,Pass,Pass,Yes|20"
+    notes = audit(table("Sex,Written Exam,Oral Board,Hired", *rows)).notes
+    assert any('--stages "Written Exam,Oral Board,Hired"' in note for note in notes)

@@ -99,9 +99,11 @@ def read_availability(table: Table, request: Request) -> Reading:
     columns = _columns(table, decisions)
     _refuse_other_options(decisions, f" To audit selection instead, add --ignore {quoted(table.title(columns.share))}.")
     lines, totals, left_out = _lines(table, columns, request, remarks)
-    _ask_about_other_columns(table, columns, lines, decisions)
     name, heading = table.title(columns.group), _heading(table.title(columns.people)) or ""
+    columns = _with_each_groups_own(table, columns, lines)
+    _ask_about_other_columns(table, columns, lines, decisions)
     rows = _rows(table, columns, lines, remarks)
+    _refuse_percentages(table, columns, rows)
     _check_totals(table, columns, rows, totals)
     _refuse_a_part_of_the_people(table, columns, lines, rows)
     block = counts_of(name, heading, _as_groups(name, rows, request, remarks)).blocks[0]
@@ -238,6 +240,33 @@ def _is_note(line: Line, columns: _Columns) -> bool:
 
 def _is_total(line: Line, columns: _Columns) -> bool:
     return reports.names_a_sum(line.cell(columns.group).strip() or line.filled[0])
+
+
+def _with_each_groups_own(table: Table, columns: _Columns, lines: Sequence[Line]) -> _Columns:
+    """A plan's worksheet repeats everybody's total on each row, beside a column that adds up to it."""
+    title, notation = table.title(columns.people), numbers.Notation(commas=True, points=table.european)
+    whole, *others = {notation.parse(line.cell(columns.people)) for line in lines}
+    if others or len(lines) < 2 or not whole:
+        return columns
+    for at in sorted(set(table.where(bool)) - {*columns, *table.of_kind(Header.FIGURE)}):
+        is_a_share = re.fullmatch(f"{_SHARES}|{_BESIDE}", words(table.title(at)))
+        if not is_a_share and sum(notation.parse(line.cell(at)) or 0 for line in lines) == whole:
+            return columns._replace(people=at)
+    if "total" in words(title).split():
+        raise InputError(
+            f"{quoted(title)} is {whole:,} in every row, so it seems to count everybody. Put each group's own number "
+            "there, with a row for all the others. If the groups are of one size, take Total out of the header."
+        )
+    return columns
+
+
+def _refuse_percentages(table: Table, columns: _Columns, rows: Sequence[Row]) -> None:
+    is_said = any(re.search(r"(?i)\bpercent(?:age)?s?\b|(?<![\d ]) ?\(?%", text) for text in table.captions)
+    if is_said and abs(sum(row.counts[0] for row in rows) - 100) <= 1:
+        raise InputError(
+            f"{quoted(table.title(columns.people))} adds up to 100, and the title speaks of percentages. Give the "
+            "number of people in each group. If these are people, delete the title."
+        )
 
 
 def _ask_about_other_columns(table: Table, columns: _Columns, lines: Sequence[Line], decisions: Decisions) -> None:

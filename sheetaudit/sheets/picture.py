@@ -23,9 +23,10 @@ def groups_by_steps(plan: Plan, sheet: Sheet, width: float) -> None:
         grid = sheet.grid_like(first)
         longest = max(map(len, attribute.groups), default=0)
         name = Field("name", attribute.name, '{group}&""', result="group", width=0, length=longest)
+        decided = "Decided at first step" if len(steps) > 1 else "With a decision"
         people = Field(
             "people",
-            "With a decision" if plan.process.withdrawals else plan.process.people.capitalize(),
+            decided if plan.process.withdrawals else plan.process.people.capitalize(),
             "{applicants}",
             "count",
             guard='{group}<>""',

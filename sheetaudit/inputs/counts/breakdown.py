@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from sheetaudit.errors import InputError, listed, quoted
@@ -101,7 +102,7 @@ def is_plain(table: Table, parts: Sequence[int]) -> bool:
         return not stages and sum(map(headers.is_adverse, titles_of(table, parts))) == 1 == len(parts) - 1
     others = titles_of(table, [at for at in parts if at not in stages])
     rest = [title for title in others if not headers.is_kind(title, Header.WITHDRAWN)]
-    is_one_rest = len(rest) == 1 and statuses.hint(rest[0]) is Hint.NONE
+    is_one_rest = len(rest) == 1 and statuses.hint(rest[0]) in (Hint.NONE, Hint.REJECTED)
     return is_one_rest or all(map(headers.is_adverse, rest))
 
 
@@ -117,6 +118,7 @@ def breakdown_question(table: Table, found: Breakdown, decisions: Decisions) -> 
     if len(stages_among(table, parts)) > 2 and not _could_be_stages(table, parts):
         text += " A funnel needs everyone, even those who left, counted under the furthest stage that they reached."
     if not decisions.stages:
+        answers += _as_pairs(table, parts) if whole is None and not says_one_stage_each(table) else []
         answers += [answer for answer in as_sides(table, parts) if _agrees_with(answer, decisions)]
         text += " For any other reading, name each column with --selected or --adverse."
     else:
@@ -168,6 +170,23 @@ def _as_reached(table: Table, found: Breakdown) -> Iterator[Answer]:
         yield Answer(meaning, {"stages": titles_of(table, stages), "ignore": (table.title(whole),)})
 
 
+def _as_pairs(table: Table, parts: Sequence[int]) -> list[Answer]:
+    """As Beginning Headcount and Terminations are, among the columns of a roll-forward."""
+    bases = [at for at in parts if _names_a_pool(table.header[at])]
+    outcomes = [at for at in parts if headers.is_adverse(table.header[at]) or headers.is_final(table.header[at])]
+    pairs = (titles_of(table, pair) for pair in product(bases, outcomes) if is_nested(table, pair))
+    return [
+        Answer(f"{outcome} counts some of those under {base}", {"stages": (base, outcome)})
+        for base, outcome in pairs
+        if headers.is_adverse(outcome) or not headers.is_kind(base, Header.OF_EMPLOYEES)
+    ]
+
+
+def _names_a_pool(title: str) -> bool:
+    is_afterwards = re.search(r"\b(?:end|ending|closing|final|after|post|remaining)\b", words(title))
+    return headers.is_kind(title, Header.OF_EMPLOYEES, Header.OF_APPLICANTS) and not is_afterwards
+
+
 def adds_up_by_chance(table: Table, found: Breakdown, stages: Sequence[int]) -> bool:
     """Whether that is believable of a funnel with these stages. A bare Total is seldom a chance sum of three."""
     return stages[0] == found.whole and (len(found.parts) == 2 or not is_bare_total(table, stages[0]))
@@ -202,6 +221,8 @@ def as_sides(table: Table, parts: Sequence[int]) -> Iterator[Answer]:
 def _favorable_among(titles: Sequence[str]) -> list[str]:
     """An offer is favorable whatever came of it."""
     final = [title for title in titles if headers.is_final(title) or statuses.hint(title) >= Hint.HIRED]
+    if not final and any(map(headers.is_rejection, titles)):  # as Passed is beside Failed
+        final = [title for title in titles if headers.stage_rank(title) == headers.SELECTED]
     declined = [title for title in titles if statuses.hint(title) is Hint.DECLINED_OFFER]
     return [] if any(map(headers.says_only_chosen, titles)) and len(titles) == 2 else final + declined
 

@@ -66,7 +66,8 @@ def _kind_of(title: str, found: Candidates) -> list[int] | None:
     if headers.stage_rank(title) == headers.APPLIED or reports.is_total(title):
         return found.bases
     if re.fullmatch(
-        r"(?:distinct )?count of (?:candidate|applicant|application)s?(?: id| name| number)?", words(title)
+        r"(?:distinct )?count of (?:candidate|applicant|application|employee|worker)s?(?: id| name| number)?",
+        words(title),
     ):
         return found.bases
     if headers.is_adverse(title):

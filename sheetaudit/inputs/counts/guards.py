@@ -75,6 +75,29 @@ def _parts_of_other_rows(
             yield Question(Ask.TOTAL, title, text, answers, {label: counts[0]})
 
 
+def said_to_include_others(table: Table, keys: Sequence[Key], rows: Sequence[CountRow]) -> Iterator[Question]:
+    """As by a note that "Acme includes all units", of which only some are listed."""
+    notes = [*table.captions, *(line.filled[0] for line in table.sample if len(line.filled) == 1)]
+    found = (
+        re.match(r"(?:note )?(.+?) (?:figures )?(?:includes?|covers?|comprises?|is the total)\b", words(n))
+        for n in notes
+    )
+    named = {each[1] for each in found if each}
+    for at, key in enumerate(keys if named else ()):
+        sums = {} if key.is_group or key.is_ignored else rows_by_label(rows, at)
+        sizes = {label: sum_of(own)[0] for label, own in sums.items()}
+        for label in sizes:
+            if words(label) in named and len(sizes) > 1 and 2 * sizes[label] >= sum(sizes.values()):
+                item = (assignment(key.title, label),)
+                answers = [
+                    Answer("It is a total with more people than the others, so audit it alone", {"only": item}),
+                    Answer("It is a total, and the others are to be audited", {"exclude": item}),
+                    Answer("These are other people", {"ignore": (key.title,)}),
+                ]
+                text = f"A note says that {quoted(label)} in {quoted(key.title)} includes others."
+                yield Question(Ask.TOTAL, key.title, text, answers, sizes)
+
+
 def _plans_and_averages(key: Key, sums: Mapping[str, tuple[int, ...]]) -> Iterator[Question]:
     """Beside real periods or sources. A job or a rating may well have such a name."""
     doubtful = [label for label in sums if reports.is_no_actual_count(label)]

@@ -206,6 +206,8 @@ def _has_unfamiliar_stages_down_the_side(table: Table, found: Candidates) -> boo
     stages = found.later + found.unfamiliar
     if not isinstance(table, Transposed) or not found.unfamiliar or len(stages) < 2:
         return False
+    if any(map(statuses.says_left, titles_of(table, found.unfamiliar))):
+        return False
     are_outcomes = are_opposites(table, stages) or bool(found.adverse and not found.bases)
     return not (are_outcomes or sum_across(table, found) or may_be_a_layoff(table))
 

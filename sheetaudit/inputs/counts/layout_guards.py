@@ -24,6 +24,7 @@ from sheetaudit.inputs.counts.columns import (
     Candidates,
     are_counts,
     has_one_row_a_group,
+    is_bare_total,
     is_nested,
     is_within,
     period_in,
@@ -242,6 +243,7 @@ def _ask_for_base(table: Table, counts: list[int], found: Candidates) -> None:
         question = direction(table, within, base)
     else:
         choices = [[base, *(at for at in within if at not in found.adverse)], *([base, at] for at in found.adverse)]
+        choices += [[base, at] for at in within if len(within) > 1 and _names_people_chosen(table.header[at])]
         choices = [choice for choice in choices if len(choice) > 1]
         question = _stages_question(table, choices, "No column of applicants was recognized.")
     for at in within:  # an answer with --stages would pass over the later question
@@ -314,7 +316,8 @@ def insist_on_one_base(table: Table, bases: Sequence[int], later: Sequence[int])
 
 def in_their_order(table: Table, columns: list[int]) -> list[int]:
     """The file's own order if its counts bear that out, else the usual one. A hire never comes before an interview."""
-    base = columns[:1] if headers.stage_rank(table.header[columns[0]]) == headers.APPLIED else []
+    is_a_base = headers.stage_rank(table.header[columns[0]]) == headers.APPLIED or is_bare_total(table, columns[0])
+    base = columns[:1] if is_a_base else []
     later = [at for at in columns if at not in base]
     as_written = base + sorted(later)
     if _is_borne_out(table, as_written):

@@ -184,6 +184,7 @@ def _questions(found: CountsTable, decisions: Decisions) -> Iterator[Question]:
     for section in dict.fromkeys(row.section for row in kept):
         rows = [row for row in kept if row.section == section]
         yield from list(_lookalikes(found, rows, decisions)) or guards.questions(section, roles, rows, decisions)
+    yield from guards.said_to_include_others(table, roles, kept)
     yield from guards.unclear_base(table, found.layout, kept)
     if not decisions.stages:
         yield from _counts_of_filled_cells(table, found.layout, kept, decisions)

@@ -87,7 +87,8 @@ def _is_explained(title: str, counts: list[float], reached: Sequence[list[float]
     hint = statuses.hint(title)
     if re.search(_NOT_PEOPLE, words(title)) and hint is Hint.NONE:
         return True
-    if hint in (Hint.PENDING, Hint.INELIGIBLE, Hint.LEFT):
+    is_employed = is_adverse and statuses.verdict(title) is statuses.Verdict.ACTIVE
+    if hint in (Hint.PENDING, Hint.INELIGIBLE, Hint.LEFT) and not is_employed:
         return False
     if headers.mentions_loss(title) and "offer" not in words(title) and not is_adverse:
         return True

@@ -197,7 +197,7 @@ def find_header(lines: Sequence[Line], decisions: Decisions) -> tuple[int, int]:
 
 def _names_groups_under(upper: Line, lower: Line) -> bool:
     """As Male and Female do under each of Applicants and Hires, merged across."""
-    groups = [cell for cell in lower.filled if kinds_named(cell)]
+    groups = [cell for cell in lower.filled if kinds_named(cell) or words(cell) in ("minority", "minorities")]
     is_merged = len(upper.filled) < len(lower.filled) and not any(map(looks_numeric, lower.filled))
     return is_merged and len(groups) >= 2 * len(set(groups)) > 2
 

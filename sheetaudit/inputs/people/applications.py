@@ -175,6 +175,7 @@ class Applications:
             elif name not in (*self.key, "day", "is_stage"):
                 merged[name] = sql if sql == "false" else f"max(CASE WHEN belongs THEN {name} END)"
         merged["is_mixed"] = "min(label0) <> max(label0)"
+        merged["conflicts"] = " OR ".join(f"min({name}) <> max({name})" for name in merged if name.startswith("label"))
         if self.is_log:
             merged |= self._over_time()
         else:

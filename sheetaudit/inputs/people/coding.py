@@ -1,5 +1,6 @@
 """Raw values as small numbers, in SQL, so that DuckDB can finish the counting."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -34,6 +35,7 @@ from sheetaudit.model.study import Topic
 from sheetaudit.model.text import fold, words
 
 _MOST_WORDS = 100  # among scores
+_A_BOUND = re.compile(r"(?i)\s*(?:[<>≤≥]|(?:below|under|above|over) \d|\d+ ?\+)")
 
 
 class Coding:
@@ -286,7 +288,7 @@ class Coding:
                 f"If the column holds grades or results, give --outcome {quoted(title)} in place of --score and "
                 "--cutoff. Name each value that passes with --selected, and each that does not with --adverse"
             )
-        if statuses.verdict(next(iter(texts))) in statuses.WORDS:
+        if statuses.verdict(next(iter(texts))) in statuses.WORDS or _A_BOUND.match(next(iter(texts))):
             return "That is a result, and leaving it out would change the rates. Put in each person's score"
         item = quoted(f"{title}:{next(iter(texts)).strip()}")
         return f"Correct it or, if it means that there is no score, leave it blank or add --not-recorded {item}"

@@ -189,7 +189,10 @@ def _ask_about_offers(scan: Scan, outcome: int, staged: Sequence[int], decisions
         offers = [(status, rows) for (stage, status), rows in pairs if headers.stage_rank(stage) == headers.OFFERED]
         if unseen := sum(rows for status, rows in offers if verdict(status) in (*UNDECIDED, Verdict.ACTIVE)):
             text = f"{quoted(scan.table.title(at))} shows an offer for {people(unseen)} whom {{}} alone leaves out."
-            _ask_which(scan, [outcome], text, likelier=ways_to_read(scan, [at], decisions))
+            # Whoever was hired has no stage before their rejection, so the status must give theirs.
+            columns = [outcome, at] if headers.is_kind(scan.table.header[at], Header.EARLIER_STAGE) else [at]
+            ways = [answer for answer in ways_to_read(scan, columns, decisions) if "outcome" not in answer.options]
+            _ask_which(scan, [outcome], text, likelier=ways)
 
 
 def _could_decide(title: str) -> bool:
@@ -211,7 +214,7 @@ def _is_conclusive(profile: Profile, column: int) -> bool:
 
 def _ask_about_stages_between(scan: Scan, found: list[int], marked: Sequence[int]) -> None:
     inside = [at for at in marked if min(found) < at < max(found)]
-    if between := [at for at in inside if _is_nested(scan, max(other for other in found if other < at), at)]:
+    if between := [at for at in inside if is_nested(scan, max(other for other in found if other < at), at)]:
         text = f"{listed(map(scan.table.title, between))} may be a stage too."
         _ask_which(scan, found[-1:], text, sorted(found + between))
 
@@ -228,7 +231,7 @@ def _ask_about_a_step(
         _ask_which(scan, [*later, step], text, funnel, ways_to_read(scan, staged, decisions))
 
 
-def _is_nested(profile: Profile, earlier: int, later: int) -> bool:
+def is_nested(profile: Profile, earlier: int, later: int) -> bool:
     pairs = {(is_yes(first), is_yes(second)) for first, second in profile.together(earlier, later)}
     return (True, True) in pairs and (False, True) not in pairs
 
@@ -277,17 +280,17 @@ def _only_named_like_one(scan: Scan, free: Sequence[int], decisions: Decisions) 
     if any(_states_outcomes(scan, at) for at in likely):
         few = [at for at in few if _could_rival_a_status(scan, at)]
     offered = list(dict.fromkeys([*named, *likely, *sorted(few, key=lambda at: len(scan.values(at)))]))
-    _ask_which(scan, offered, text, _nested_steps(scan, likely), more=scores, likelier=as_logs(scan, few, decisions))
+    _ask_which(scan, offered, text, nested_steps(scan, likely), more=scores, likelier=as_logs(scan, few, decisions))
 
 
-def _nested_steps(profile: Profile, columns: Sequence[int]) -> list[int]:
+def nested_steps(profile: Profile, columns: Sequence[int]) -> list[int]:
     """Columns of which each marks only some of those whom the one before does."""
     steps = list[int]()
     for at in sorted(columns, key=lambda at: -_yeses(profile, at)):
         is_a_step = (
             not headers.mentions_loss(profile.table.header[at]) and len(set(map(is_yes, profile.values(at)))) > 1
         )
-        if is_a_step and (not steps or _is_nested(profile, steps[-1], at)):
+        if is_a_step and (not steps or is_nested(profile, steps[-1], at)):
             steps.append(at)
     return steps
 

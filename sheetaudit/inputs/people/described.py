@@ -3,12 +3,16 @@
 from sheetaudit.errors import listed, plural, quoted
 from sheetaudit.inputs.assemble import Tallies
 from sheetaudit.inputs.people.coding import Coding
+from sheetaudit.inputs.people.decision import is_nested, nested_steps
 from sheetaudit.inputs.people.roles import OPEN
 from sheetaudit.inputs.people.stage_column import could_be_furthest
 from sheetaudit.inputs.reading.described import note_what_was_passed_over
 from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.reading.selectors import BLANK, column_and_value
+from sheetaudit.inputs.vocabulary import statuses
 from sheetaudit.model.study import Note, Topic
+
+_FEWEST = 20  # fewer may all have a yes by chance
 
 
 def note_reading(coding: Coding, tallies: Tallies, strata: list[int]) -> None:
@@ -32,6 +36,7 @@ def note_reading(coding: Coding, tallies: Tallies, strata: list[int]) -> None:
         remarks.note(Topic.ALSO, f"Taken for subtotals, and not read as people: {plural(subtotals, 'row')}.")
     if footer := sum(len(part.footer) for part in table.parts):
         remarks.note(Topic.ALSO, f"A footer of {plural(footer, 'line')} was not read as people.")
+    _note_conflicts(coding)
     _note_overruling(coding)
     if coding.roles.stage is not None:
         _note_idle_outcomes(coding, coding.roles.stage)
@@ -39,6 +44,12 @@ def note_reading(coding: Coding, tallies: Tallies, strata: list[int]) -> None:
         _note_unused_stages(coding, strata)
     used = [*coding.roles.used, *coding.groups.used, *strata, *table.keys]
     note_what_was_passed_over(table, used, coding.decisions, remarks)
+
+
+def _note_conflicts(coding: Coding) -> None:
+    query = "SELECT count(*) FROM people WHERE conflicts AND reason IS NULL"
+    if coding.roles.id is not None and (ids := coding.scan.database.rows(query)[0][0]):
+        coding.remarks.note(Topic.UNRECORDED, f"Where the rows of an id differ in a category: {plural(ids, 'id')}.")
 
 
 def _note_overruling(coding: Coding) -> None:
@@ -81,6 +92,25 @@ def _note_unused_stages(coding: Coding, strata: list[int]) -> None:
                 f"Only one decision is audited. If {title} says how far each person got, --furthest {title}, "
                 "with no --outcome, would show at which step a gap arises.",
             )
+    results = [at for at in coding.scan.plan.texts if at not in skipped and _may_be_a_step(coding, at)]
+    steps = nested_steps(coding.scan, [*results, *coding.roles.decided])
+    if len(steps) > 1 and steps[-1:] == coding.roles.decided:
+        stages = quoted(",".join(map(coding.table.title, steps)))
+        coding.remarks.note(
+            Topic.ALSO,
+            f"Only one decision is audited. Everyone selected passed {listed(map(coding.table.title, steps[:-1]))} "
+            f"too, so --stages {stages}, with no --outcome, may show at which step a gap arises.",
+        )
+
+
+def _may_be_a_step(coding: Coding, column: int) -> bool:
+    values = coding.scan.values(column)
+    is_understood = all(statuses.verdict(value) or statuses.hint(value) for value in values)
+    passed = sum(rows for value, rows in values.items() if statuses.is_yes(value))
+    selected = sum(
+        rows for value, rows in coding.scan.values(coding.roles.decided[0]).items() if statuses.is_yes(value)
+    )
+    return is_understood and passed > selected >= _FEWEST and is_nested(coding.scan, column, coding.roles.decided[0])
 
 
 def _read_as(coding: Coding) -> str:

@@ -61,9 +61,9 @@ class OutcomeColumn:
         """To have a layoff approved is not favorable."""
         if self.is_about_a_layoff:
             return statuses.may_be_of_a_layoff(value)
-        is_of_a_loss = headers.mentions_loss(self.title)
+        names_a_loss = headers.mentions_loss(self.title)
         return statuses.is_relative(value) and (
-            is_of_a_loss or (self.is_of_employees and headers.says_only_chosen(value))
+            names_a_loss or (self.is_of_employees and headers.says_only_chosen(value))
         )
 
     @cached_property
@@ -97,9 +97,8 @@ class OutcomeColumn:
         verdict = self.verdicts[value]
         if value in self.named and value_key(value):
             return self.named[value]
-        for other, mark in self.named.items():
-            if mark in _OPPOSITE and (statuses.negates(value, other) or statuses.negates(other, value)):
-                return _OPPOSITE[mark]
+        if (opposite := self._opposite_of_a_named(value)) is not None:
+            return opposite
         if verdict in MARKS:
             return self._of_yes_or_no(verdict)
         if verdict is Verdict.FAVORABLE:
@@ -116,6 +115,15 @@ class OutcomeColumn:
             Verdict.DECLINED_OFFER: Mark.LEFT if is_after_offer else Mark.YES,
         }
         return usual[verdict] if verdict else self._implied(value)
+
+    def _opposite_of_a_named(self, value: str) -> Mark | None:
+        """Beside Hired, neither Interviewed nor Not Interviewed is favorable, though one is the other's opposite."""
+        for other, mark in self.named.items():
+            if mark in _OPPOSITE and (statuses.negates(value, other) or statuses.negates(other, value)):
+                rest = (each for each in self.seen if value_key(each) not in (value_key(value), value_key(other)))
+                if mark is Mark.YES or all(self.verdicts[each] in statuses.UNDECIDED for each in rest):
+                    return _OPPOSITE[mark]
+        return None
 
     def _implied(self, value: str) -> Mark | None:
         """Naming one side puts an unfamiliar value on the other, unless something speaks against that."""
@@ -149,6 +157,8 @@ class OutcomeColumn:
             # There are many ways not to be hired, so only the one value left is surely the other side.
             if self._unnamed_outcomes > 1 or statuses.is_negative(value):
                 return None
+        if statuses.is_negative(value) and any(map(headers.is_final, self.seen)):
+            return None
         is_variant = any(statuses.is_variant(value, other) for other in adverse)
         is_doubtful = statuses.hint(value) not in (Hint.NONE, Hint.PASSED, Hint.HIRED) or statuses.gives_a_reason(value)
         return None if is_variant or is_doubtful else Mark.YES
@@ -192,6 +202,11 @@ class OutcomeColumn:
             return self.title
         are_losses = [statuses.hint(value) is Hint.LET_GO or words(value) == "selected" for value in unfavorable]
         return tidy(unfavorable[0]) if unfavorable and all(are_losses) else ""
+
+    @property
+    def is_of_a_loss(self) -> bool:
+        """Such as a layoff, where the favorable outcome is to be spared."""
+        return bool(self.loss) and not headers.is_rejection(self.loss)
 
     def spelled(self, *wanted: Mark | None) -> tuple[str, ...]:
         """The values with these marks, as an option would name them."""
@@ -262,6 +277,20 @@ def unknown_values(column: OutcomeColumn) -> Iterator[Question]:
         yield _one_unknown(column, value, sides)
 
 
+def written_blanks(column: OutcomeColumn) -> Iterator[Question]:
+    """Where an empty cell is one side of the decision, N/A beside it was written to say something else."""
+    empty = [value for value in column.seen if not value.strip() and column.marks[value] not in UNDECIDED]
+    for value in column.seen if empty and not column.is_stage else ():
+        if words(value) in ("n a", "na") and value not in column.named:
+            side = "selected" if column.marks[empty[0]] is Mark.YES else "adverse"
+            answers = [
+                Answer("They were not in the running", {"withdrawn": (assignment(column.title, value),)}),
+                Answer("It is the same as a blank", {side: (BLANK, tidy(value))}),
+            ]
+            text = f"{quoted(column.title)} has both blanks and {quoted(value)}, which may mean that it does not apply."
+            yield Question(Ask.VALUE, column.title, text, answers, column.seen, value)
+
+
 def _is_like_a_hire(column: OutcomeColumn, value: str) -> bool:
     favorable = (other for other, verdict in column.verdicts.items() if verdict is Verdict.FAVORABLE)
     return not statuses.is_negative(value) and any(statuses.is_variant(value, other) for other in (*favorable, "Hire"))
@@ -298,6 +327,10 @@ def _one_unknown(column: OutcomeColumn, value: str, sides: Sides) -> Question:
         Answer("It is unfavorable", _without_empty({"selected": good, "adverse": (*bad, value)})),
         _no_decision(column, value),
     ]
+    if statuses.is_negative(value) and not statuses.verdict(value):  # the likeliest comes first
+        answers.insert(0, answers.pop(1))
+    elif Hint.UNCLEAR < statuses.hint(value) <= Hint.LEFT:
+        answers.insert(0, answers.pop())
     if reports.is_total(value):
         answers = [Answer("It is a total", {"exclude": (assignment(column.title, value),)})]
     is_earlier = statuses.verdict(value) is Verdict.FAVORABLE and _rank(value)

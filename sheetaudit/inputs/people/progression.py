@@ -71,6 +71,14 @@ class Progression:
     def ends_with_an_offer(self) -> bool:
         return self.offer == len(self.stages) - 1
 
+    @cached_property
+    def _favors_by_default(self) -> bool:
+        """Whoever left before a layoff was not spared by it, though nothing marks them."""
+        if self._roles.is_funnel or not self.outcomes:
+            return False
+        (column,) = self.outcomes
+        return column.is_of_a_loss or (column.is_inverted and headers.is_final_rejection(column.title))
+
     def standing(self, state: int, withdrew: bool, finally_selected: bool, finally_adverse: bool) -> Standing:
         reached, mark = divmod(state, MARKS_A_STAGE)
         last = max(0, len(self.stages) - 1)
@@ -79,6 +87,8 @@ class Progression:
             reached, mark = min(reached, last - 1), Mark.NO
         elif finally_selected:
             reached = last
+        elif withdrew and self._favors_by_default:
+            reached = 0
         if reached == last:
             return Standing(reached, False)
         return Standing(
@@ -167,7 +177,7 @@ class Progression:
             column = OutcomeColumn(table.title(at), seen, options, otherwise, roles.is_funnel, *signs, follows_an_offer)
             if question := outcomes.direction(column):
                 raise asking(question)
-            self._remarks.questions += outcomes.unknown_values(column)
+            self._remarks.questions += [*outcomes.unknown_values(column), *outcomes.written_blanks(column)]
             self._remarks.note(Topic.OUTCOME, _in_words(column))
             self.outcomes.append(column)
             others = replace(column, seen=everything).marks
@@ -227,6 +237,7 @@ def _in_words(column: OutcomeColumn) -> str:
     for kind, wanted in {"Favorable": (Mark.YES,), "Not": (Mark.NO, Mark.ABSENT), "No decision": UNDECIDED}.items():
         found = column.spelled(*wanted)
         names = sorted(name for name in found if value_key(name) not in private)[:_MOST_SHOWN]
+        names = [quoted(name) if "," in name else name for name in names]
         if len(found) > len(names):
             names.append(plural(len(found) - len(names), "other value"))
         if blanks & set(wanted):

@@ -9,11 +9,18 @@ from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.people import order
 from sheetaudit.inputs.people.roles import EITHER
 from sheetaudit.inputs.people.scan import Scan
-from sheetaudit.inputs.people.stages import found_order, is_a_stage, likely_order, stage_names, usual_order
+from sheetaudit.inputs.people.stages import (
+    found_order,
+    hides_the_stage,
+    is_a_stage,
+    likely_order,
+    stage_names,
+    usual_order,
+)
 from sheetaudit.inputs.reading.profile import Profile
 from sheetaudit.inputs.vocabulary import headers
 from sheetaudit.inputs.vocabulary.headers import Header
-from sheetaudit.inputs.vocabulary.statuses import MARKS, Verdict, is_a_rejection, verdict
+from sheetaudit.inputs.vocabulary.statuses import MARKS, Verdict, verdict
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
 
@@ -38,7 +45,7 @@ def holds_only_outcomes(profile: Profile, column: int) -> bool:
 def could_be_furthest(profile: Profile, column: int) -> bool:
     """Whether a column names several stages, and no rejection that hides how far someone got."""
     filled = profile.filled(column)
-    return names_stages(profile, column) and len(stage_names(filled)) > 1 and not any(map(is_a_rejection, filled))
+    return names_stages(profile, column) and len(stage_names(filled)) > 1 and not any(map(hides_the_stage, filled))
 
 
 def refuse_stage_names_as_a_stage(scan: Scan, decisions: Decisions) -> None:
@@ -118,7 +125,7 @@ def _ways_to_read_one(scan: Scan, column: int, decisions: Decisions) -> list[Ans
                 {"event": title, "id": id_, **as_log, **_by_job(scan, id_, decisions)},
             )
         )
-    if decisions.stages or not any(map(is_a_rejection, filled)):
+    if decisions.stages or not any(map(hides_the_stage, filled)):
         return answers
     return [as_outcome, *answers] if len(answers) == 1 else [*answers, as_outcome]
 
@@ -154,7 +161,7 @@ def shape_of_stages(scan: Scan, staged: Sequence[int], decisions: Decisions) -> 
         f"{listed(map(table.title, candidates))} names stages. It may say how far each person got (--furthest), or "
         "have a row for every stage reached (--event, with --id or --count)."
     )
-    if any(map(is_a_rejection, filled)):
+    if any(map(hides_the_stage, filled)):
         text += " Since it has rejections, it may also hold each person's outcome (--outcome)."
     raise asking(Question(Ask.DECISION, title, text, ways_to_read(scan, candidates, decisions), filled))
 
@@ -164,7 +171,7 @@ def _likeliest(scan: Scan, staged: Sequence[int]) -> Sequence[int]:
     current = [at for at in staged if not _is_earlier(scan, at)]
     if 0 < len(current) < len(staged):
         return current if _repeating_id(scan) else sorted(staged, key=lambda at: at not in current)
-    return [at for at in staged if not any(map(is_a_rejection, scan.filled(at)))] or staged
+    return [at for at in staged if not any(map(hides_the_stage, scan.filled(at)))] or staged
 
 
 def _shape_by_ids(scan: Scan, column: int, decisions: Decisions) -> dict[str, Any]:
@@ -178,7 +185,7 @@ def _shape_by_ids(scan: Scan, column: int, decisions: Decisions) -> dict[str, An
     options: dict[str, Any]
     if is_log and _is_one_row_a_stage(scan, column, finest[0]):
         options = {"event": table.title(column), "id": table.title(finest[0])}
-    elif not is_log and (decisions.stages or not any(map(is_a_rejection, filled))):
+    elif not is_log and (decisions.stages or not any(map(hides_the_stage, filled))):
         options = {"furthest": table.title(column)}
     else:
         return {}

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.people import order
 from sheetaudit.inputs.people.order import Order
+from sheetaudit.inputs.people.roles import EITHER
 from sheetaudit.inputs.people.scan import Scan
 from sheetaudit.inputs.reading.selectors import BLANK, assignment, value_key
 from sheetaudit.inputs.vocabulary import headers, reports
@@ -17,13 +18,12 @@ from sheetaudit.model.text import tidy, words
 Names = Mapping[str, str]  # each value after merges
 _NO_STAGE = (*UNDECIDED, Verdict.ACTIVE, Verdict.UNFAVORABLE, Verdict.DECLINED_OFFER)
 _ENDINGS = (Hint.LEFT, Hint.DECLINED_OFFER, Hint.LET_GO, Hint.REJECTED)
-_BOTH = '--furthest "A + B".'
 _BARE_ENDINGS = ("declined", "decline", "refused", "archived", "closed")
 
 
 def is_a_stage(value: str) -> bool:
     is_an_ending = verdict(value) in _NO_STAGE or hint(value) in _ENDINGS or words(value) in _BARE_ENDINGS
-    return not is_an_ending and not reports.is_total(value)
+    return not (is_an_ending or reports.is_total(value) or headers.is_kind(value, headers.Header.FIGURE))
 
 
 def stage_names(seen: Mapping[str, int]) -> dict[str, int]:
@@ -34,6 +34,11 @@ def stage_names(seen: Mapping[str, int]) -> dict[str, int]:
             name = spelled.setdefault(value_key(value), tidy(value))
             names[name] = names.get(name, 0) + rows
     return names
+
+
+def hides_the_stage(value: str) -> bool:
+    """Most people end as Rejected or the like, so a column with such a value does not say how far they got."""
+    return is_a_rejection(value) or words(value) in _BARE_ENDINGS
 
 
 def is_on_the_way(value: str) -> bool:
@@ -132,7 +137,7 @@ def unlisted_stage(title: str, value: str, rows: int, stages: tuple[str, ...], d
     is_an_ending = verdict(value) in _NO_STAGE or hint(value) in (Hint.LEFT, Hint.REJECTED)
     reachable = stages[:-1] if is_an_ending and verdict(value) is not Verdict.DECLINED_OFFER else stages
     answers = [Answer(f"They got as far as {stage}", {"merge": (f"{title}:{shown}={stage}",)}) for stage in reachable]
-    if is_a_rejection(value) and decisions.furthest:
+    if hides_the_stage(value) and decisions.furthest:
         # Leaving these people out would leave mostly those who were selected.
         text = (
             "does not say how far these people got, so no step can be audited without that. To audit the final "
@@ -142,8 +147,10 @@ def unlisted_stage(title: str, value: str, rows: int, stages: tuple[str, ...], d
     else:
         text = "is not one of the stages. If it is one, add it to --stages."
         if not tidy(value) and decisions.furthest:
-            text = "does not say how far these people got. If another column does, name both: " + _BOTH
-        if decisions.id or not decisions.event:
+            text = "does not say how far these people got."
+            text += "" if EITHER in decisions.furthest else ' If another column does, name both: --furthest "A + B".'
+        is_past = bool(tidy(value)) and headers.is_kind(title, headers.Header.EARLIER_STAGE)
+        if (decisions.id or not decisions.event) and not is_past:
             has_left = verdict(value) is Verdict.PENDING or hint(value) is Hint.LEFT
             waiting = Answer("They withdrew or are still waiting", {"withdrawn": pair})
             answers = [waiting, *answers] if has_left else [*answers, waiting]

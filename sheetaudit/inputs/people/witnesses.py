@@ -78,6 +78,8 @@ def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
     hints = hints_of(coding.table.title(column), values, coding.roles.is_funnel)
     if headers.is_kind(coding.table.title(column), Header.REQUISITION_STATUS) and _may_be_waiting(coding, column):
         hints = dict.fromkeys(filter(statuses.is_unfilled, values), Hint.UNCLEAR)
+    if any(each.is_of_a_loss for each in coding.progression.outcomes):
+        hints |= dict.fromkeys(filter(statuses.says_kept, values), Hint.EMPLOYED)
     if _is_where_they_stopped(coding, column):
         hints = {value: hint for value, hint in hints.items() if hint is not Hint.PENDING}
     hints |= dict.fromkeys(_never_filled(coding, column, values), Hint.INELIGIBLE)
@@ -91,7 +93,7 @@ def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
 
 def _is_where_they_stopped(coding: Coding, column: int) -> bool:
     """A stage such as New or In Review stays as it was when the status becomes Rejected."""
-    is_a_stage = headers.is_kind(coding.table.title(column), Header.STAGE)
+    is_a_stage = headers.is_kind(coding.table.title(column), Header.STAGE, Header.WAVE)  # such as Phase
     noes = (value for each in coding.progression.outcomes for value in each.spelled(Mark.NO, Mark.ABSENT))
     has_own_rejections = any(map(statuses.is_a_rejection, coding.scan.filled(column)))
     return is_a_stage and not has_own_rejections and any(map(statuses.is_a_rejection, noes))

@@ -30,10 +30,15 @@ _THEMSELVES = (
     r"|.* (?:for|per) (?:the )?(?:candidate|applicant)"
 )
 _TERMS = r"\b(?:compensation|comp|salary|pay|benefits|location|distance|schedule|shift|hours|timing|availability)\b"
+_STEPS = (
+    r"\b(?:(?:phone|written|oral|final|first|second|panel) )?"
+    r"(?:interview|screen|exam|test|assess|onsite|offer|round)\w*|\b(?:after|at|stage|position|role)\b"
+)
 _WANTING = (
-    r"\b(?:cultur|communicat|lack|poor|weak|insufficient|inadequate|unsuitable|not suitable|stronger|junior|requirement"
-    r"|criteria|competen|technical|knowledge|values|attitude|visa|expectat|too high|range|chosen|exam|test|assess|score"
-    r"|resume|cv\b|portfolio|language|(?:work|employment|job) history|^other\b|^none$|misc"
+    r"\b(?:cultur|communicat|lack|poor|weak|insufficient|inadequate|unsuitable|not suitable|stronger|junior"
+    r"|requirement|criteria|competen|technical|knowledge|values|attitude|visa|expectat|too high|range|chosen|score"
+    r"|resume|cv\b|portfolio|language"
+    r"|(?:work|employment|job) history|^other\b|^none$|misc"
     r"|(?:an)?other (?:candidate|applicant))"
 )
 _OWN_CHOICE = (
@@ -87,7 +92,8 @@ def is_ground_for_rejection(value: str) -> bool:
         return True
     if groups.is_not_recorded(value):  # no option could be true of it
         return True
-    return not is_about_terms(value) and re.search(f"{_JUDGED}|{_LET_GO}|{_WANTING}", words(value)) is not None
+    rest = re.sub(_STEPS, "", words(value)).strip()
+    return not is_about_terms(value) and (not rest or re.search(f"{_JUDGED}|{_LET_GO}|{_WANTING}", rest) is not None)
 
 
 def is_about_terms(value: str) -> bool:

@@ -164,7 +164,7 @@ def _family(label: str) -> tuple[str, int] | None:
     """What a label has in common with its other names, and its place among them."""
     if words(label) in _PLACES:
         return _PLACES[words(label)]
-    if verdict(label) in (Verdict.YES, Verdict.NO):
+    if verdict(label) in (Verdict.YES, Verdict.NO) and not sex_of(label):
         return str(verdict(label)), -len(label)
     if ages := _ages(label):
         return str(ages), -len(label)

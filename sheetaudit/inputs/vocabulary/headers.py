@@ -29,7 +29,7 @@ _STAGES = {
     2: r"(?:passed )?(?:phone |resume |cv |recruiter |pre ?)?(?:screen|screens|screened|screening)(?: in| passed)?",
     3: r"short ?list(?:ed)?",
     TESTED: r"assessments?|tested|test",
-    5: r"(?:(?:hiring )?manager |panel )?(?:interview|interviews|interviewed)|on ?site",
+    5: r"(?:(?:hiring )?manager |panel )?(?:interview|interviews|interviewed)|on ?site(?: interview)?",
     OFFERED: r"(?:job )?(?:offer|offers|offered)(?: made| extended| sent)?",
     7: r"offers? accepted|accepted offers?|accepted|acceptances|accepts",
     HIRED: r"(?:new )?(?:hire|hires|hired)|ready for hire",
@@ -47,6 +47,7 @@ _LET_GO = (
 )
 _LOSS = f"(?:{_TURNED_AWAY}|{_LET_GO})"
 _WHOLE_LOSS = rf"(?:involuntar(?:y|ily) |auto ?|(?:{_CHOSEN}|identified|slated|marked) for )?{_LOSS}"
+_WHOLE_LOSS += rf"|(?:(?:{_LET_GO}) )?involuntary"
 _TURNED_ROUND = rf"(?:not|never) {_LOSS}|(?:{_STAGES[SELECTED]}|hired?|accept(?:ed)?)(?: or| vs)? {_LOSS}"
 _RACE = r"races?|ethnicity|ethnic(?: group| origin| background)?"
 _ATTRIBUTES = {
@@ -234,7 +235,8 @@ def names_people(header: str) -> bool:
 @_cached
 def _core(header: str) -> str:
     """A header without the words that every form of it may or may not have."""
-    header = re.sub(r"(?i)^\s*(?:(?:stage|step) )?\d\d? ?[-.:)] ?(?=[a-z])", "", header)  # as in "4 - Offer"
+    # As in "4 - Offer" and "Stage: Offer".
+    header = re.sub(r"(?i)^\s*(?:(?:(?:stage|step) )?\d\d?|stage|step) ?[-.:)] ?(?=[a-z])", "", header)
     bracketed = re.fullmatch(r"(.+?)\s*[(\[](.*)[)\]]\s*", header)
     if bracketed and _HARMLESS.fullmatch(words(bracketed[2])):
         header = bracketed[1]
@@ -260,7 +262,8 @@ def stage_rank(header: str) -> int | None:
     """Where a stage with this name usually stands."""
     if words(header) in ("total", "n", "total n", "count"):
         return APPLIED
-    return next((rank for rank, pattern in _STAGES.items() if _is_wholly(header, pattern)), None)
+    # A report may give the first day on which someone was at each stage.
+    return next((rank for rank, pattern in _STAGES.items() if _is_wholly(header, f"(?:first )?(?:{pattern})")), None)
 
 
 def is_final(name: str) -> bool:

@@ -14,14 +14,14 @@ class Verdict(Enum):
     NO = r"no|n|false|f|0|0 0+"
     FAVORABLE = (
         r"hired?|selected|offer(?:ed| made| extended| accepted)?|accepted(?: offer)?|approved|pass|passed"
-        r"|promoted|admitted|admit|advanced?|short ?listed|retained|successful|screened(?: in)?|interviewed|recommended"
-        r"|not (?:rejected|terminated|laid off)|employed|kept|stayed|moved? forward"
+        r"|appointed|promoted|admitted|admit|advanced?|short ?listed|retained|successful|screened(?: in)?|interviewed"
+        r"|recommended|not (?:rejected|terminated|laid off)|employed|kept|stayed|moved? forward"
     )
     UNFAVORABLE = (
         r"reject(?:ed|ion)?|not (?:hired|selected|offered|approved|promoted|admitted|advanced|short ?listed"
         r"|retained|successful|recommended|passed|screened|interviewed)|no (?:hire|offer)|denied|deny|fail|failed"
         r"|unsuccessful|terminated|laid off|fired|dismissed|disqualified|screened out|turned down|did not pass"
-        r"|(?:declined|rejected) by (?:company|employer|us|recruiter)"
+        r"|(?:declined|rejected) by (?:company|employer|us|recruiter|(?:hiring )?manager)"
     )
     DECLINED_OFFER = (
         r"(?:candidate |applicant )?(?:offer (?:declined(?: rejected)?|rejected|refused|turned down)(?: by candidate)?"
@@ -35,8 +35,11 @@ class Verdict(Enum):
         r"|awaiting .*|no decision(?: yet)?|undecided|tbd|open"
     )
     ACTIVE = r"active"
-    # Databases write "never" as the last day that they know.
-    BLANK = r"|n a|na|null|nan|nat|blank|(?:(?:9999|4712) 12 31|(?:12 31|31 12) (?:9999|4712))(?: 00)*"
+    # Databases write "never" as the first or last day that they know.
+    BLANK = (
+        r"|n a|na|null|nan|nat|blank|(?:(?:9999|4712|1899) 12 3[01]|(?:12 3[01]|3[01] 12) (?:9999|4712|1899)"
+        r"|(?:1900|0001|0000) 0?[01] 0?[01]|0?[01] 0?[01] (?:1900|0001))(?: 00)*"
+    )
     DATE = "(?!)"  # told by its form, not its words
 
 
@@ -52,7 +55,7 @@ class Hint(IntEnum):
     PASSED = auto()
     HAS_A_REASON = auto()  # no word says this; it is for anything under a header such as Rejection Reason
     UNCLEAR = auto()  # nor this; it is for a status that a file sets apart from its rejections
-    EMPLOYED = auto()  # Active, in a column that also has Terminated
+    EMPLOYED = auto()  # Active, in a column that also has Terminated, or a remark that someone was kept
     PENDING = auto()
     INELIGIBLE = auto()
     LEFT = auto()
@@ -65,19 +68,22 @@ class Hint(IntEnum):
 # The first that matches is taken. DuckDB reads these too.
 _HINTS = {
     Hint.DECLINED_OFFER: (
-        r"offer(?:ed)? (?:was )?(?:(?:made|extended) )?(?:(?:but|and) )?"
+        r"offer(?:ed|s)? (?:was )?(?:(?:made|extended) )?(?:(?:but|and) )?"
         r"(?:(?:candidate|applicant|employee) )?(?:declined|refused|rejected|not accepted|turned down)"
-        r"|(?:declined|refused|rejected|turned down) (?:\w+ )?offer"
+        r"|(?:declined|refused|rejected|turned down) (?:\w+ )?offers?"
         r"|(?:declined|refused|turned down) (?:the |our )?(?:job|position|role|promotion)"
         r"|(?:didn.?t|did not) (?:like|accept) (?:the )?offer"
     ),
     Hint.LEFT: r"withdr[ae]w\w*|w ?d(?:rawn)?$|drop(?:ped)? ?(?:out|off)|no ?show|did not (?:show|attend|respond)"
+    r"|^absent$"
     r"|no response|unresponsive|(?:not|no longer) (?:interested|available)|lost interest|ghosted|pulled out"
     r"|(?:took|accepted) (?:an)?other|self select\w*|opted out|abandoned|resign\w*|retired|retirement|quit|voluntary"
     r"|(?:candidate|applicant|employee) (?:declined|cancel\w*|left)"
     r"|(?:declined|cancel\w*|rejected) by (?:candidate|applicant)"
     r"|(?:rejected|declined) us|turned us down|has declined|declined (?:to )?(?:interview|proceed|continue)"
-    r"|(?:didn.?t|did not|failed to) (?:show|attend|appear|respond|reply|return)|no call|no reply|non ?responsive"
+    r"|(?:didn.?t|did not|failed to) (?:show|attend|appear|respond|reply|return|(?:self )?schedule|confirm|report)"
+    r"|fta|ncns|(?:hired|selected) (?:for|on|in|into|to|at) (?:an?)? ?(?:other|different)"
+    r"|no call|no reply|non ?responsive"
     r"|missed (?:the )?interview|(?:unable to|could not|couldn.?t|cannot) (?:be )?(?:contact|reach)(?:ed)?|unreachable"
     r"|(?:wasn.?t|isn.?t) (?:available|interested)|unavailable|uninterested|removed (?:self|themselves)"
     r"|(?:preferred|chose|joined) (?:an)?other (?:company|employer|offer|job|opportunity)"
@@ -110,8 +116,8 @@ _REJECTED_AT_A_STEP = (
     r"(?:(?:initial|hiring|manager|hm|recruiter|resume|phone|onsite|final) )*"
     r"(?:review|screen|interview|test|assess|consider)(?:ed)? not (?:selected|hired)"
     r"|not selected (?:after|at|for) (?:phone )?(?:review|screen|interview)"
-    r"|(?:does|did) not meet (?:basic|minimum) (?:qualifications|requirements)|(?:initial )?dnq"
-    r"|(?:not |un|under ?|over ?)qualified|(?:not )?interviewed not selected|not a (?:good )?fit"
+    r"|(?:does|did) not meet (?:basic|minimum) (?:qualifications|requirements)|(?:initial )?dnm?q"
+    r"|(?:not |un|under ?|over ?)qualified|(?:not )?interviewed not (?:selected|hired)|not a (?:good )?fit"
     r"|auto (?:disqualified|rejected)|(?:application|interview|(?:phone )?screen|screening) unsuccessful"
 )
 _SYMBOLS = dict.fromkeys("✓✔✅☑", Verdict.YES) | dict.fromkeys("✗✘❌", Verdict.NO)
@@ -153,12 +159,21 @@ def hint(value: str) -> Hint:
     text = words(value)
     if len(text) < 2 or re.fullmatch(r"not (?:rejected|terminated|laid off|withdrawn|active)", text):
         return Hint.NONE
-    return next((each for each, pattern in _HINTS.items() if re.search(rf"\b(?:{pattern})\b", text)), Hint.NONE)
+    otherwise = Hint.REJECTED if re.fullmatch(_REJECTED_AT_A_STEP, text) else Hint.NONE
+    return next((each for each, pattern in _HINTS.items() if re.search(rf"\b(?:{pattern})\b", text)), otherwise)
 
 
 def declines_an_offer(title: str, value: str) -> bool:
     is_the_answer = "offer" in words(title).split() and words(value) in ("declined", "refused", "rejected")
     return is_the_answer or hint(value) is Hint.DECLINED_OFFER
+
+
+def says_kept(value: str) -> bool:
+    """As a remark beside a layoff may."""
+    pattern = (
+        r"\b(?<!not )(?:retained|reinstated|recalled|redeployed|rescinded|(?:removed from|taken off) (?:the )?list)\b"
+    )
+    return re.search(pattern, words(value)) is not None
 
 
 def is_unfilled(value: str) -> bool:
@@ -222,6 +237,9 @@ def is_usual(value: str) -> bool:
 
 
 def negates(value: str, other: str) -> bool:
+    """The first Not in "Not Interviewed, Not Selected" speaks of the interview alone."""
+    if re.search(r"[,;:/]| - |\bnot?\b", other.casefold()):
+        return False
     return words(value) in (f"not {words(other)}", f"non {words(other)}", f"un{words(other)}")
 
 

@@ -204,7 +204,7 @@ def _question(account: Account, doubt: Doubt, echoes: Sequence[Witness]) -> Ques
         A_DATE if statuses.verdict(value) is Verdict.DATE else value for value, _ in values.most_common(_MOST_VALUES)
     )
     items = tuple(assignment(title, name) for name in names)
-    # In a log, --exclude would take out single events. But --withdrawn leaves in those who were spared a loss.
+    # In a log, --exclude would take out single events.
     option = "withdrawn" if account.has_ids and not account.is_loss else "exclude"
     left_out = Answer("Leave them out of the audit", {option: items})
     answers = {

@@ -1,19 +1,21 @@
-"""Dates that count as a decision on an application, though they are older than it."""
+"""Dates that count as a decision, though they are older than the application or than the period in the title."""
 
 import re
 from collections.abc import Iterator
 from datetime import timedelta
 
-from sheetaudit.errors import people, quoted
+from sheetaudit.errors import InputError, people, quoted
 from sheetaudit.inputs.files.table import Line, Table
 from sheetaudit.inputs.people import second_look
 from sheetaudit.inputs.people.coding import Coding
 from sheetaudit.inputs.reading.request import ignored
 from sheetaudit.inputs.vocabulary.dates import fitting_formats, looks_like_date
 from sheetaudit.inputs.vocabulary.headers import Header
+from sheetaudit.inputs.vocabulary.reports import is_report_note
 from sheetaudit.inputs.vocabulary.statuses import Verdict, is_yes
 from sheetaudit.model.questions import Answer, Ask, Question
 
+_FEWEST = 3
 _A_YEAR, _A_MONTH = timedelta(days=366), timedelta(days=30)  # less may be late paperwork
 
 
@@ -39,6 +41,34 @@ def questions(coding: Coding) -> Iterator[Question]:
             )
             answer = Answer("The dates do show this decision", {"ignore": (other,)})
             yield Question(Ask.DATES, title, text, [answer], {"earlier": early})
+
+
+def refuse_years_before_the_title(coding: Coding) -> None:
+    """Under "2025 reduction in force", someone who left in 2022 was not let go in it."""
+    table, outcomes = coding.table, coding.progression.outcomes
+    first = min((year for part in table.parts for text in part.captions for year in _years_in(text)), default=None)
+    if first is None or not outcomes or Verdict.DATE not in outcomes[-1].verdicts.values():
+        return
+    lines = filter(coding.keeps, second_look.with_dated_decisions(coding.scan))
+    dates = [cell for line in lines if looks_like_date(cell := line.cell(coding.roles.decided[-1]))]
+    readings = fitting_formats(set(dates), None).values()
+    early = min((sum(days[text].year < first for text in dates if text in days) for days in readings), default=0)
+    if _FEWEST <= early < len(dates) and not coding.decisions.from_:
+        raise InputError(
+            f"The title of {table.name} begins with {first}, but {quoted(outcomes[-1].title)} is earlier for at least "
+            f"{people(early)}. Take out anyone who had left by then, and clear other earlier dates. If they all "
+            "count, delete the title."
+        )
+
+
+def _years_in(caption: str) -> list[int]:
+    """A fiscal year, or the one that ends on some day, may begin in the year before."""
+    if is_report_note(caption) or re.search(
+        r"(?i)\b(?:as (?:of|at)|through|thru|to date|until|snapshot|date)\b", caption
+    ):
+        return []
+    is_its_end = re.search(r"(?i)fy|fiscal|\bend(?:ing|ed)\b|\b(?:last|past|prior) ", caption) is not None
+    return [int(year) - is_its_end for year in re.findall(r"(?<![\d#])20\d\d(?!\d)", caption)]
 
 
 def _is_internal(table: Table, line: Line) -> bool:

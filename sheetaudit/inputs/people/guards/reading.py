@@ -17,6 +17,7 @@ from sheetaudit.inputs.people.guards import (
     one_sided,
     open_ends,
     plausibility,
+    results,
     second_columns,
     unclosed,
     unreached,
@@ -60,6 +61,7 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
     standings = Counter({standing: people for (standing, _), people in applications.standings().items()})
     by_file = _by_file(applications)
     blanks = plausibility.blanks(coding.progression.outcomes, standings, by_file)
+    early_dates.refuse_years_before_the_title(coding)
     account = _account(applications, is_inferred)
     found = [
         *plausibility.hires_on_the_page_of_a_tool(coding, account.success, is_inferred),
@@ -67,6 +69,7 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
         *plausibility.hires_beside_applicants(coding, by_file, is_inferred),
         *_contradictions(applications, account),
         *early_dates.questions(coding),
+        *results.questions(applications, is_inferred),
     ]
     for question in found:
         if question.about is Ask.DECISION:
@@ -111,7 +114,7 @@ def _account(applications: Applications, is_inferred: bool) -> contradictions.Ac
     stages, outcomes = coding.progression.stages, coding.progression.outcomes
     single = None if coding.roles.is_funnel else outcomes[0]
     words = [] if single is None else [v for v in single.spelled(Mark.YES) if statuses.verdict(v) is Verdict.FAVORABLE]
-    is_loss = single is not None and bool(single.loss) and not headers.is_rejection(single.loss)
+    is_loss = single is not None and single.is_of_a_loss
     # A Hire Date that is the decision does not make the rows employees.
     other_titles = [title for at, title in enumerate(coding.table.header) if at not in coding.roles.decided]
     return contradictions.Account(

@@ -1,0 +1,108 @@
+"""Lists and tables as HR analysts keep them: each gives the right counts, a question or a refusal."""
+
+import pytest
+from helpers import counts, questions
+from test_questions import table
+
+import sheetaudit
+
+
+def each_answer(path, **options):
+    (question,) = questions(path, **options)
+    return [counts(sheetaudit.audit(path, **answer.added_to(options))) for answer in question.answers]
+
+
+@pytest.mark.parametrize(("header", "mark", "favorable"), [("Promoted", "Yes", (5, 5)), ("Laid Off", "X", (15, 19))])
+def test_not_applicable_beside_blanks(source, header, mark, favorable):
+    path = source(table(f"Sex,{header}", f"Male,{mark}|5", "Male,|15", "Male,N/A|4"))
+    assert each_answer(path) == [{"Male": (20, favorable[0])}, {"Male": (24, favorable[1])}]
+
+
+def test_the_first_day_of_a_calendar_is_a_blank(audit):
+    assert counts(audit(table("Sex,Hire Date", "Male,2026-03-01|5", "Male,|7", "Male,1900-01-01|8"))) == {
+        "Male": (20, 5)
+    }
+
+
+def test_scores_of_only_those_who_passed_are_refused(source, refusal):
+    text = table("Sex,Score,Result", *(f"Male,{70 + n},Pass" for n in range(20)), "Male,,Fail|9")
+    assert "hide those who failed" in refusal(text, score="Score", cutoff=70)
+    assert sheetaudit.audit(source(text), score="Score", only="Result=Pass").rows["counted"] == 20
+
+
+def test_a_score_that_passed_by_rounding(source):
+    rows = (f"Male,{60 + n / 4},{'Pass' if n >= 38 else 'Fail'}" for n in range(80))
+    (question,) = questions(source(table("Sex,Score,Result", *rows)), score="Score", cutoff=70)
+    assert question.answers[0].options == {"cutoff": "69.5"}
+
+
+def test_a_score_given_as_a_bound_is_not_offered_for_leaving_out(refusal):
+    assert "That is a result" in refusal(table("Sex,Score", "Male,80|9", "Male,75|9", "Male,<60|4"), score="Score")
+
+
+def test_those_who_left_before_the_titles_year(audit, refusal):
+    rows = table(
+        "Employee ID,Sex,Termination Date",
+        *(f"{n},Male,{day}" for n, day in enumerate(["2025-10-15"] * 5 + ["2024-08-01"] * 4 + [""] * 15)),
+    )
+    assert "at least 4 people" in refusal(f"October 2025 reduction in force\n\n{rows}")
+    assert counts(audit(f"Terminations, FY 2025\n\n{rows}")) == {"Male": (24, 15)}
+
+
+def test_a_remark_that_someone_was_kept(source):
+    rows = "Male,No,|14", "Male,Yes,|5", "Male,Yes,Removed from list 10/2|1"
+    assert each_answer(source(table("Sex,Laid Off,Notes", *rows)))[0] == {"Male": (20, 15)}
+
+
+def test_availability_beside_everybodys_total(audit, refusal):
+    found = audit("Group,Total Employees,Number,Availability\nFemale,600,266,48%\nMale,600,334,52%\n")
+    assert [each["selected"] for each in found.to_dict()["availability"]] == [266, 334]
+    assert "count everybody" in refusal("Group,Total Employees,Availability\nFemale,600,48%\nMale,600,52%\n")
+
+
+def test_availability_beside_percentages(audit, refusal):
+    rows = "Sex,Workforce,Availability\nFemale,44,48\nMale,56,52\n"
+    assert "percentages" in refusal(f"Workforce and labor market (percent),,\n,,\n{rows}")
+    assert [each["selected"] for each in audit(rows).to_dict()["availability"]] == [44, 56]
+
+
+def test_a_note_that_names_the_total(source):
+    rows = "Acme,Male,300,80", "Retail,Male,150,40", "Logistics,Male,100,30", "", "Acme includes all units.,,,"
+    assert each_answer(source("\n".join(["Business Unit,Sex,Applicants,Hires", *rows])))[0] == {"Male": (300, 80)}
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("Sex,Candidates,Passed,Failed,Absent;Male,100,40,50,10;Female,90,30,55,5", (90, 40)),
+        ("Sex,Beginning Headcount,Hires,Terminations,Ending Headcount;Male,90,7,9,88;Female,80,9,6,83", (90, 81)),
+    ],
+)
+def test_the_first_answer_is_the_usual_reading(source, text, right):
+    assert each_answer(source(text.replace(";", "\n")))[0]["Male"] == right
+
+
+def test_involuntary_terminations_can_be_chosen(source):
+    path = source("Sex,Headcount,Voluntary,Involuntary,Total Terminations\nMale,90,7,9,16\nFemale,80,9,6,15\n")
+    assert questions(path)[0].answers[0].options == {"outcome": "Involuntary"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sex,Active,Terminated,Grand Total;Male,70,30,100;Female,60,20,80",
+        "Row Labels,Count of Employee ID,Sum of Promoted;Male,100,70;Female,80,20",
+        "Sex,Applicants,Failed Screen,Interviewed,Hired;Male,100,30,70,20;Female,80,40,40,9",
+        ",Male,Female;Applicants,100,80;Offers Extended,70,20;Offers Declined,5,2;Hires,65,18",
+        "Job Group,Applicants,,,Hires,,;,Total,Female,Minority,Total,Female,Minority;Sales,180,80,60,90,20,25",
+    ],
+)
+def test_usual_tables_need_no_question(audit, text):
+    impact = audit(text.replace(";", "\n")).to_dict()["impact"]
+    assert (100, 70) in [(each["applicants"], each["selected"]) for each in impact]
+
+
+@pytest.mark.parametrize("header", ["Laid Off", "Rejected"])
+def test_withdrawn_takes_out_those_whom_nothing_marks(audit, header):
+    text = table(f"Sex,{header},Notes", "Male,Yes,|5", "Male,No,|15", "Male,No,Resigned|4")
+    assert counts(audit(text, withdrawn="Notes=Resigned")) == {"Male": (20, 15)}
