@@ -88,7 +88,7 @@ def test_furthest_stages_in_columns_leave_nobody_out(refusal):
         ("Gender,Hired,Other;Female,20,60;Male,30,70", [[(70, 30)], [(100, 30)]]),
         (
             "Gender,Applicants 2024,Hires 2024,Applicants 2025,Hires 2025;Male,100,10,120,15;Female,80,5,90,9",
-            [[(100, 10)], [(120, 15)]],
+            [[(100, 10)], [(120, 15)], [(220, 25)]],
         ),
     ],
 )

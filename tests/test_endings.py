@@ -188,3 +188,51 @@ def test_steps_that_went_unused_are_pointed_out(audit):
     rows = "Male,Fail,,No|40", "Male,Pass,Fail,No|30", "Male,Pass,Pass,No|2", "Male,Pass,Pass,Yes|20"
     notes = audit(table("Sex,Written Exam,Oral Board,Hired", *rows)).notes
     assert any('--stages "Written Exam,Oral Board,Hired"' in note for note in notes)
+
+
+@pytest.mark.parametrize("shape", [{"event": "Stage"}, {"furthest": "Stage"}])
+def test_a_rejection_in_one_column_does_not_undo_a_withdrawal_in_another(audit, shape):
+    paths = {
+        ("Applied,Rejected,Lacks skills",): 15,
+        ("Applied,Rejected,Timing",): 4,
+        ("Applied,Active,",): 3,
+        ("Applied,Hired,", "Hired,Hired,"): 5,
+    }
+    found = audit(
+        log("Stage,Status,Reason", paths), id="Application ID", withdrawn=["Status=Active", "Reason=Timing"], **shape
+    )
+    assert counts(found) == {"Male": (20, 5)}
+
+
+def test_to_be_moved_back_is_not_to_apply_again(audit):
+    paths = {
+        ("Applied", "Interview", "Applied", "Hired"): 5,
+        ("Applied", "Rejected"): 15,
+    }
+    text = log("Stage", paths)
+    options = {"event": "Stage", "id": "Application ID", "stages": "Applied,Interview,Hired", "date": "Date"}
+    assert counts(audit(text, to="2026-03-02", **options), stage="End to end") == {"Male": (20, 5)}
+    later = text + "A9999,Male,2026-03-03,Applied\n"
+    assert counts(audit(later, from_="2026-03-02", **options), stage="End to end") == {"Male": (1, 0)}
+
+
+@pytest.mark.parametrize(
+    "reason", ["Candidate rejected shift", "Salary expectations", "Position closed - no hire made"]
+)
+def test_beside_a_withdrawal_a_reason_about_the_job_is_asked_about(source, reason):
+    path = source(
+        table("Sex,Hired,Reason", "Male,1,|5", "Male,0,Lacks skills|15", "Male,0,Withdrew|2", f"Male,0,{reason}|4")
+    )
+    assert counts(settled(path)) == {"Male": (20, 5)}
+
+
+def test_a_declined_offer_is_not_asked_about_again_for_its_rejection_date(source):
+    rows = "Male,Hired,,|5", "Male,Rejected,2026-03-01,Lacks skills|12", "Male,Rejected,2026-03-01,Declined offer|3"
+    assert counts(settled(source(table("Sex,Status,Rejection Date,Reason", *rows)))) == {"Male": (20, 8)}
+
+
+def test_withdrawals_in_the_joined_file(source):
+    people = [("Yes", "")] * 5 + [("No", "")] * 15 + [("No", "Withdrew")] * 4
+    main = source(table("Email,Hired", *(f"p{n}@example.com,{hired}" for n, (hired, _) in enumerate(people))))
+    rows = (f"P{n}@Example.com,Male,{said}" for n, (_, said) in enumerate(people))
+    assert counts(settled(main, join=source(table("Email,Sex,Disposition", *rows), "eeo.csv"))) == {"Male": (20, 5)}

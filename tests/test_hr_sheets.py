@@ -106,3 +106,63 @@ def test_usual_tables_need_no_question(audit, text):
 def test_withdrawn_takes_out_those_whom_nothing_marks(audit, header):
     text = table(f"Sex,{header},Notes", "Male,Yes,|5", "Male,No,|15", "Male,No,Resigned|4")
     assert counts(audit(text, withdrawn="Notes=Resigned")) == {"Male": (20, 15)}
+
+
+@pytest.mark.parametrize(
+    "header", ["Applicant ID,Sex,DOH", "Applicant ID,Sex,Onboarded", "Employee ID,Sex,Promotion Effective Date"]
+)
+def test_a_termination_date_is_not_the_decision_among_hires_or_promotions(source, header):
+    dates = ["2026-01-05,2026-06-01"] * 2 + ["2026-01-05,"] * 3 + [","] * 15
+    path = source(table(f"{header},Termination Date", *(f"{n},Male,{each}" for n, each in enumerate(dates))))
+    assert questions(path)[0].answers[0].options == {"outcome": header.rpartition(",")[2]}
+
+
+@pytest.mark.parametrize(
+    ("title", "is_asked"),
+    [
+        ("Performance Improvement Plan, 2025", True),
+        ("Selected for night duty", True),
+        ("Selected for interview", False),
+    ],
+)
+def test_selected_for_what_nobody_wants(source, audit, title, is_asked):
+    text = f'"{title}",,\n,,\nSex,Considered,Selected\nMale,100,20\nFemale,80,30\n'
+    if is_asked:
+        assert questions(source(text))[0].about == "direction"
+    else:
+        assert counts(audit(text))["Male"] == (100, 20)
+
+
+def test_a_legend_says_which_code_is_a_withdrawal(source):
+    rows = table("Sex,Hired,Disp. Code", "Male,Y,1|5", "Male,N,2|15", "Male,N,4|4")
+    path = source(rows + '\n"Disposition codes: 1 = Hired, 2 = Not qualified, 4 = Applicant withdrew",,\n')
+    assert each_answer(path) == [{"Male": (20, 5)}, {"Male": (24, 5)}]
+
+
+def test_figures_among_scores_are_not_people(audit, refusal):
+    rows = [f"P{n},Male,{60 + n}" for n in range(20)]
+    assert audit(table("Name,Sex,Score", *rows, "Highest,,79", "Pass mark,,70"), score="Score").rows["counted"] == 20
+    assert "not a person" in refusal(table("Name,Sex,Score", "Points Possible,,100", *rows), score="Score")
+
+
+@pytest.mark.parametrize(
+    ("text", "stages"),
+    [
+        ("Sex,Total Applicants,Withdrew,Net Applicants,Hired;Male,90,9,81,20;Female,80,5,75,9", "Net Applicants,Hired"),
+        (
+            "Sex,Q1 Applicants,Q1 Hires,Q2 Applicants,Q2 Hires;Male,90,9,71,20;Female,80,5,65,9",
+            "Q1 Applicants + Q2 Applicants,Q1 Hires + Q2 Hires",
+        ),
+    ],
+)
+def test_the_true_reading_is_on_offer(source, text, stages):
+    answers = questions(source(text.replace(";", "\n")))[0].answers
+    assert ["--stages", stages] in [answer.arguments for answer in answers]
+
+
+def test_a_term_date_is_a_termination(audit):
+    found = audit(
+        table("Sex,Term Date", "Male,2026-01-05|5", "Male,00/00/0000|45", "Female,2026-01-05|25", "Female,|25")
+    )
+    assert counts(found)["Male"] == (50, 45)
+    assert "were terminated" in found.verdict

@@ -446,7 +446,7 @@ def test_an_offer_turned_down_in_a_comment_is_asked_about(source):
 
 def test_people_kept_with_a_last_day_are_asked_about(source):
     rows = "Male,Yes,2026-01-05|5", "Male,No,|13", "Male,No,2025-03-01|2"
-    assert questions(source(table("Sex,Laid Off,Term Date", *rows)))[0].text.startswith("2 people count as kept")
+    assert questions(source(table("Sex,Laid Off,Last Day", *rows)))[0].text.startswith("2 people count as kept")
 
 
 def test_a_row_of_percentages_is_asked_about(source, audit):

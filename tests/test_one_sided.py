@@ -14,7 +14,7 @@ NEVER_DECIDED = [
     export("Hired,Opt-out", "Yes,", "No,", "Female,No,2026-03-01|40"),
     export("Hired,Closed by", "Yes,", "No,Company", "Female,No,Candidate|3"),
     export("Status,Reason", "Hired,", "Rejected,Culture", "Female,Rejected,Went to a competitor|2"),
-    export("Status,Reason", "Hired,", "Rejected,Salary expectations", "Female,Rejected,Personal|2"),
+    export("Status,Reason", "Hired,", "Rejected,Weak references", "Female,Rejected,Personal|2"),
     export("Laid off,Type", "No,", "Yes,Involuntary", "Female,Yes,Transfer to affiliate|3"),
     export("Terminated,Initiated by", "No,", "Yes,Employer", "Female,Yes,Employee|3"),
     export("Laid off,Covered", "No,Y", "Yes,Y", "Female,No,N|40"),

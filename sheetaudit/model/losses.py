@@ -15,7 +15,10 @@ LAID_OFF, NOT_RETAINED = "Laid off", "Not retained"
 _OF_LAYOFF = r"laid|lay[ _-]?off|(?<![a-z])rif(?:s|d|ed|fed)?(?![a-z])|in.force|force.reduc|redund|downsiz"
 _OF_EMPLOYEES = (
     (rf"{_OF_LAYOFF}|let go|impacted|affected|^selected\W*$", _LAYOFF),
-    (r"(?<!de)termin|termed|fired|dismiss|discharg", Loss("employees", "were terminated", "Retained")),
+    (
+        r"(?<!de)termin|termed|\bterm[ _]?(?:date|dt)|(?:voluntary|total) terms|fired|dismiss|discharg",
+        Loss("employees", "were terminated", "Retained"),
+    ),
     (r"separat|attrition", Loss("employees", "were separated", "Retained")),
     (r"demot", Loss("employees", "were demoted")),
     (r"discipl", Loss("employees", "were disciplined")),

@@ -10,6 +10,7 @@ from sheetaudit.inputs.counts.columns import (
     MOST_OFFERED,
     YES_OR_NO,
     Candidates,
+    candidates,
     counts_in,
     is_bare_total,
     is_nested,
@@ -118,7 +119,9 @@ def breakdown_question(table: Table, found: Breakdown, decisions: Decisions) -> 
     if len(stages_among(table, parts)) > 2 and not _could_be_stages(table, parts):
         text += " A funnel needs everyone, even those who left, counted under the furthest stage that they reached."
     if not decisions.stages:
-        answers += _as_pairs(table, parts) if whole is None and not says_one_stage_each(table) else []
+        if not says_one_stage_each(table):
+            beyond = [at for at in candidates(table, decisions).every if at not in parts]
+            answers += _as_pairs(table, parts, parts if whole is None else beyond)
         answers += [answer for answer in as_sides(table, parts) if _agrees_with(answer, decisions)]
         text += " For any other reading, name each column with --selected or --adverse."
     else:
@@ -170,10 +173,10 @@ def _as_reached(table: Table, found: Breakdown) -> Iterator[Answer]:
         yield Answer(meaning, {"stages": titles_of(table, stages), "ignore": (table.title(whole),)})
 
 
-def _as_pairs(table: Table, parts: Sequence[int]) -> list[Answer]:
+def _as_pairs(table: Table, parts: Sequence[int], others: Sequence[int]) -> list[Answer]:
     """As Beginning Headcount and Terminations are, among the columns of a roll-forward."""
     bases = [at for at in parts if _names_a_pool(table.header[at])]
-    outcomes = [at for at in parts if headers.is_adverse(table.header[at]) or headers.is_final(table.header[at])]
+    outcomes = [at for at in others if headers.is_adverse(table.header[at]) or headers.is_final(table.header[at])]
     pairs = (titles_of(table, pair) for pair in product(bases, outcomes) if is_nested(table, pair))
     return [
         Answer(f"{outcome} counts some of those under {base}", {"stages": (base, outcome)})

@@ -85,6 +85,10 @@ def period_in(title: str) -> tuple[str, ...]:
     return tuple(re.findall(_PERIOD, words(title)))
 
 
+def without_period(title: str) -> str:
+    return re.sub(_PERIOD, "", words(title)).strip()
+
+
 def titles_of(table: Table, columns: Iterable[int]) -> tuple[str, ...]:
     return tuple(map(table.title, columns))
 

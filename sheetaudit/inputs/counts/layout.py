@@ -262,7 +262,11 @@ def _around_named_outcome(table: Table, found: Candidates, decisions: Decisions)
     bases = [at for at in found.bases if at not in named]
     if not is_numeric(table, named[0]):
         return None
-    if not bases and (larger := larger_than(table, found.unfamiliar, named[0])) and has_one_row_a_group(table):
+    if (
+        not bases
+        and (larger := larger_than(table, found.unfamiliar + found.later, named[0]))
+        and has_one_row_a_group(table)
+    ):
         ask_for_stages(table, [[at, named[0]] for at in larger], "No column of applicants was recognized.")
     if not bases or not are_counts(table, [bases[0], named[0]]) or is_weight(table, [bases[0], named[0]]):
         return None

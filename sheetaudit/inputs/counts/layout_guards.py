@@ -30,8 +30,10 @@ from sheetaudit.inputs.counts.columns import (
     period_in,
     sums_of,
     titles_of,
+    without_period,
 )
 from sheetaudit.inputs.counts.reshaping import captions
+from sheetaudit.inputs.counts.unused import PLUS
 from sheetaudit.inputs.files.table import Table
 from sheetaudit.inputs.vocabulary import groups, headers
 from sheetaudit.inputs.vocabulary.headers import Header
@@ -63,7 +65,8 @@ def may_be_a_layoff(table: Table) -> bool:
 
 def speaks_of_a_layoff(table: Table) -> bool:
     names = [part.name.rpartition(".")[0] for part in table.parts]
-    return any(map(headers.mentions_layoff, [*captions(table), *names, *table.header, *_texts(table)]))
+    is_titled_so = any(map(headers.mentions_harm, [*captions(table), *names]))
+    return is_titled_so or any(map(headers.mentions_layoff, [*table.header, *_texts(table)]))
 
 
 def _texts(table: Table) -> set[str]:
@@ -233,8 +236,7 @@ def _ask_within_base(table: Table, counts: Sequence[int], base: int) -> None:
 def _ask_for_base(table: Table, counts: list[int], found: Candidates) -> None:
     columns = sorted(counts + found.later + found.adverse)
     if len(periods := _by_period(table, columns)) > 1 and all(len(each) > 1 for each in periods):
-        advice = "To audit them together, give each its rows. --period then shows the trend."
-        ask_for_stages(table, periods, f"Each period has its own columns. {advice}")
+        raise asking(_about_periods(table, periods))
     base, *others = _by_size(table, columns)
     within = [at for at in others if is_within(table, at, base)]
     if not within:
@@ -252,6 +254,17 @@ def _ask_for_base(table: Table, counts: list[int], found: Candidates) -> None:
             question = replace(question, about=Ask.IMPLAUSIBLE, text=f"{question.text} {warning}")
             break
     raise asking(question if _names_a_base(table.header[base]) else _with_sides(table, question, base, columns))
+
+
+def _about_periods(table: Table, periods: Sequence[Sequence[int]]) -> Question:
+    text = "Each period has its own columns. For a trend, give each its rows, and add --period."
+    question, orders = _stages_question(table, periods, text), [_by_size(table, each) for each in periods]
+    named = {tuple(without_period(title) for title in titles_of(table, order)) for order in orders}
+    if len(named) > 1:
+        return question
+    added = tuple(PLUS.join(titles_of(table, stage)) for stage in zip(*orders, strict=True))
+    together = Answer("The periods share nobody, so add them up", {"stages": added})
+    return replace(question, answers=[*question.answers, together])
 
 
 def is_a_pivot_count(title: str) -> bool:

@@ -88,7 +88,12 @@ def _refuse_titled_tables(table: Table, lines: Sequence[Line], counts: Sequence[
     """Under a title such as Terminations, the same columns count another decision."""
     for line, below in pairwise(lines):
         is_a_title = len(line.filled) == 1 and not _is_heading(line, True) and not is_report_note(line.filled[0])
-        if is_a_title and _repeats_header(table, below, counts):
+        is_a_header = fold(below.cell(0)) == fold(table.header[0]) and all(
+            headers.familiarity(below.cell(at)) for at in counts
+        )
+        is_another = is_a_header and not _repeats_header(table, below, counts)
+        if (is_a_title and _repeats_header(table, below, counts)) or is_another:
+            line = line if is_a_title else below
             raise InputError(
                 f"{table.place(line)}: {quoted(line.filled[0])} starts another table. Give each decision a file of its "
                 "own. If the tables are jobs or periods, make them one, with a column that names each."
@@ -151,7 +156,10 @@ def _read_row(table: Table, line: Line, section: str, columns: Columns, notation
         except ValueError as problem:
             value = f"{quoted(line.cell(column))} " if line.cell(column).strip() else "the cell "
             where = f"{table.place(line)} ({row.name or 'no name'}), column {quoted(table.title(column))}"
-            raise InputError(f"{where}: {value}{problem}.") from None
+            advice = (
+                " If the row is a heading, make that a column, filled on each row." if len(line.filled) == 1 else ""
+            )
+            raise InputError(f"{where}: {value}{problem}.{advice}") from None
     return replace(row, counts=tuple(read))
 
 

@@ -10,6 +10,7 @@ from sheetaudit.inputs.people import decision
 from sheetaudit.inputs.people.applications import Applications
 from sheetaudit.inputs.people.coding import Coding
 from sheetaudit.inputs.people.guards import ids, reading, scores, sizes, weights
+from sheetaudit.inputs.people.guards.remarks import refuse_figures_among_scores
 from sheetaudit.inputs.people.joined import JoinedTable
 from sheetaudit.inputs.people.plan import Plan, survey, with_named_columns
 from sheetaudit.inputs.people.roles import roles_of
@@ -68,6 +69,7 @@ class People:
         roles, scan = roles_of(table, request.decisions), self._scanned(request)
         remarks.recognized = {"group": list(map(table.title, groups.columns)), **inferred}
         coding = Coding(scan, roles, groups, request, remarks)
+        refuse_figures_among_scores(coding)
         ids.ask_about_repeats(coding, given.decisions)
         applications = Applications(coding)
         remarks.questions += reading.questions(applications, is_inferred=bool(inferred))

@@ -181,8 +181,8 @@ class Applications:
         else:
             period = self._period("true")
             merged["period"] = f"min(CASE WHEN belongs THEN {period} END)"
-            if "closes" in merged:
-                merged["withdrew"] += f" AND ({merged['has_left']} OR NOT {merged['closes']})"
+            if waits := [f"{merged[f'waits{at}']} AND NOT {merged[f'closes{at}']}" for at in self.coding.waits]:
+                merged["withdrew"] += f" AND ({merged['has_left']} OR {' OR '.join(waits)})"
             if self._has_cohort:
                 merged["strays"] = f"min({period}) FILTER (state % {MARKS_A_STAGE} = {Mark.NO:d}) < max({period})"
         selected = ", ".join(f"{sql} AS merged_{name}" for name, sql in merged.items())
@@ -205,14 +205,19 @@ class Applications:
         merged = {"period": f"min(abs({self._period('is_first')}))", "is_closed": holds("is_closed", "NOT is_closed")}
         if "withdrew" in self.coding.columns:
             merged["withdrew"] = holds("withdrew", "resumes AND NOT withdrew")
-        if "closes" in self.columns:
-            merged["withdrew"] += f" AND (bool_or(belongs AND has_left) OR NOT {holds('closes', 'withdrew')})"
+        if waits := [
+            f"bool_or(belongs AND waits{at}) AND NOT {holds(f'closes{at}', f'waits{at}')}" for at in self.coding.waits
+        ]:
+            merged["withdrew"] += f" AND (bool_or(belongs AND has_left) OR {' OR '.join(waits)})"
         for at, values in self.endings.items():
             last = f"max(CASE WHEN belongs THEN ({moment})::BIGINT * {len(values)} + ending{at} END)"
             merged[f"ending{at}"] = f"{last} % {len(values)}"
         if OPEN in self.coding.decisions.withdrawn:
             merged["withdrew"] = f"({merged.get('withdrew', 'false')} OR NOT {merged['is_closed']})"
-        if self._has_cohort:
+        if self._has_cohort and headers.is_kind(self.coding.decisions.id or "", Header.APPLICATION_ID):
+            # To be moved back to the first stage is not to apply again.
+            merged |= {"period": f"min({self._period('is_first')})", "strays": "false"}
+        elif self._has_cohort:
             merged["strays"] = f"bool_or(day < {self._first} OR (is_first AND day > {self._last}))"
         return merged
 

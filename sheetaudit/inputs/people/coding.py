@@ -47,6 +47,7 @@ class Coding:
         self.columns: dict[str, str] = {}
         self.strata: dict[int, list[str]] = {}  # by column, for those that --by names and those that could serve
         self.has_blank_strata = False
+        self.waits: list[int] = []  # the columns in which --withdrawn names a value that another row may overtake
         self.timeline: periods.Timeline | None = None
         self.required: dict[str, int] = {}  # columns that some row of an application must pass, and the filter of each
         self.score_merges = self._score_merges()
@@ -112,19 +113,22 @@ class Coding:
 
     def _code_waiting(self) -> None:
         """Someone is In Progress on an earlier row and Rejected on a later one, while a withdrawal stands."""
-        has_left, closes, rejected, may_wait = [self.progression.left], [], [self.progression.rejected], False
+        has_left = [self.progression.left]
         for each in self.withdrawn:
             waiting = {value for value in each.matched if not statuses.says_left(value)}
             has_left.append(_is_among(each.column, each.matched - waiting))
             if waiting:
-                others = set(self.scan.seen(each.column)) - each.matched
-                closes.append(_is_among(each.column, endings_among(others, waiting)))
-                may_wait = True
-            if not all(map(is_on_the_way, waiting)):  # it may be a withdrawal, unless the rejection says otherwise
-                rejected.append(_is_among(each.column, set(filter(str.strip, others))))
-        if may_wait:
+                self.waits.append(each.column)
+                self.columns[f"waits{each.column}"] = _is_among(each.column, waiting)
+                self.columns[f"closes{each.column}"] = self._ends_the_wait(each, waiting)
+        if self.waits:
             self.columns["has_left"] = f"({' OR '.join(has_left)})"
-            self.columns["closes"] = f"({' OR '.join([*closes, ' AND '.join(rejected)])})"
+
+    def _ends_the_wait(self, named: Selector, waiting: set[str]) -> str:
+        others, rejected = set(self.scan.seen(named.column)) - named.matched, self.progression.rejected
+        if not all(map(is_on_the_way, waiting)):  # it may be a withdrawal, unless the rejection says otherwise
+            rejected += f" AND {_is_among(named.column, set(filter(str.strip, others)))}"
+        return f"({_is_among(named.column, endings_among(others, waiting))} OR {rejected})"
 
     def _deciding(self, withdrew: str, column: int) -> dict[str, int]:
         return self.people(column, f"NOT ({withdrew})")

@@ -1,5 +1,6 @@
 """Which columns of an export hold the decision. Where two readings could give different numbers, the user is asked."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import Any, NoReturn
 
@@ -24,8 +25,10 @@ from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.statuses import MARKS, UNDECIDED, WORDS, Hint, Verdict, hint, is_yes, verdict
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.questions import Answer, Ask, Question, asking
+from sheetaudit.model.text import words
 
 _MOST_OFFERED, _FEW_VALUES, _UNLIKELY = 8, 20, 0.001
+_OF_GAINS = re.compile(r"(?<!last )\b(?:appl(?:ica|ied)|hiring|hires|recruit|promo|offer|start|doh\b|first day)")
 _NOT_DECISIONS = (Header.WITHDRAWN, Header.ELIGIBLE, Header.INELIGIBLE, Header.HISPANIC, Header.OTHER_STATUS)
 
 
@@ -59,6 +62,7 @@ def _in_columns(scan: Scan, free: Sequence[int], staged: Sequence[int], decision
         return {}
     others = [at for at in free if at not in found]
     if len(found) == 1:
+        _ask_about_a_last_day(scan, found[0], others)
         _ask_about_later_stages(scan, found, others, staged, decisions)
         return {"outcome": title(found[0])}
     columns = {title(at): at for at in found}
@@ -66,6 +70,28 @@ def _in_columns(scan: Scan, free: Sequence[int], staged: Sequence[int], decision
     likely = order.settled(usual, evidence) or usual
     _ask_about_later_stages(scan, [columns[name] for name in likely], others, staged, decisions)
     return {"stages": list(order.insist(usual[0], usual, evidence))}
+
+
+def _ask_about_a_last_day(profile: Profile, column: int, others: Sequence[int]) -> None:
+    """Reports on hires and promotions carry a Termination Date too."""
+    table = profile.table
+    title, is_dated = table.header[column], Verdict.DATE in map(verdict, profile.filled(column))
+    is_of_any_leaving = is_dated or re.search(r"term|separat", words(title))
+    if not (is_of_any_leaving and headers.is_adverse(title)) or headers.is_rejection(title):
+        return
+    marked = [at for at in others if _could_decide(table.header[at]) and _marks_only_some(profile, at)]
+    titles = [text for part in table.parts for text in (part.name, part.sheet, *part.captions)]
+    is_titled_so = any(map(_OF_GAINS.search, map(words, titles))) and not any(map(headers.mentions_harm, titles))
+    rivals = [at for at in marked if _OF_GAINS.search(words(table.header[at]))]
+    if table.of_kind(Header.OF_APPLICANTS):  # only those who were hired can have left
+        rivals += [at for at in marked if at not in rivals and is_nested(profile, at, column)]
+    if rivals or is_titled_so:
+        text = f"By {quoted(title)}, this would be an audit of who was let go. It may be about hiring or "
+        _ask_which(profile, [*(rivals or marked), column], text + "promotion instead.")
+
+
+def _marks_only_some(profile: Profile, column: int) -> bool:
+    return _could_mark_a_stage(profile, column) and len(set(map(is_yes, profile.values(column)))) > 1
 
 
 def _is_understood(profile: Profile, column: int) -> bool:
@@ -99,6 +125,8 @@ def _recognized(profile: Profile, free: Sequence[int]) -> list[int]:
     marked = [at for at in general if _has_only_marks(profile, at)]
     if ranks:
         return _unrivaled_stages(profile, ranks, adverse, marked)
+    if all(headers.is_rejection(header[at]) for at in adverse) and any(_has_both_sides(profile, at) for at in general):
+        adverse = []  # a status says more than a Rejection Date does
     found = adverse or sorted(general, key=lambda at: (at in marked, -_decided_rows(profile, at)))
     return _unrivaled_outcome(profile, found[0], [*adverse, *marked]) if found else []
 
@@ -119,6 +147,10 @@ def _unrivaled_outcome(profile: Profile, column: int, others: list[int]) -> list
     if rivals := [at for at in dict.fromkeys(others) if at != column and not _go_together(profile, column, at)]:
         _ask_which(profile, [column, *rivals], "Each of {} could be the decision.")
     return [column]
+
+
+def _has_both_sides(profile: Profile, column: int) -> bool:
+    return set(WORDS) <= set(map(verdict, profile.filled(column)))
 
 
 def _decided_rows(profile: Profile, column: int) -> int:

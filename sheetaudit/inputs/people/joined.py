@@ -10,7 +10,7 @@ from sheetaudit.inputs.reading.grouping import ALSO
 from sheetaudit.inputs.reading.selectors import splits
 from sheetaudit.inputs.vocabulary import groups, headers
 from sheetaudit.inputs.vocabulary.headers import Header
-from sheetaudit.inputs.vocabulary.statuses import is_mangled
+from sheetaudit.inputs.vocabulary.statuses import Hint, hint, is_mangled
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.text import fold
 
@@ -27,6 +27,7 @@ class JoinedTable(Table):
             raise InputError(
                 f"{other.name} has no column of groups to join. Name it with --group. {other.columns_text()}"
             )
+        brought += [at for at in _of_withdrawals(other) if main.find(other.title(at)) is None]
         added = [other.title(at) for at in brought if main.find(other.title(at)) is None]
         super().__init__(main.name, [*main.header, *added])
         self.european, self.keys = main.european, [self._key]
@@ -133,10 +134,10 @@ def complements(other: Table, main: Table) -> bool:
 
 
 def _key(text: str) -> str:
-    """A whole number that has passed through a column with gaps ends in .0."""
+    """A whole number that has passed through a column with gaps ends in .0. Capitals change no email address."""
     return (
-        rf"CASE WHEN ends_with({text}, '.0') THEN {text}[:-3] WHEN contains({text}, ' ') THEN trim({text}) ELSE "
-        rf"{text} END"
+        f"CASE WHEN ends_with({text}, '.0') THEN {text}[:-3] WHEN contains({text}, '@') THEN lower(trim({text})) "
+        f"WHEN contains({text}, ' ') THEN trim({text}) ELSE {text} END"
     )
 
 
@@ -189,3 +190,10 @@ def demographics(other: Table, decisions: Decisions) -> list[int]:
         or headers.is_kind(other.header[at], Header.HISPANIC)
         or groups.kind_of_labels(set(other.sampled(at)))
     ]
+
+
+def _of_withdrawals(table: Table) -> list[int]:
+    """Such a column comes along, so that it is set against the reading like any other."""
+    said = (at for at in table.of_kind(Header.STATUS) if Hint.LEFT in map(hint, set(table.sampled(at))))
+    found = dict.fromkeys([*said, *table.of_kind(Header.WITHDRAWN)])
+    return [at for at in found if not headers.attribute_kind(table.header[at])]

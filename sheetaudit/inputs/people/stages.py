@@ -51,7 +51,8 @@ def is_on_the_way(value: str) -> bool:
 def endings_among(values: Collection[str], waiting: Collection[str]) -> set[str]:
     """Where a blank or a no means waiting, as under Rejected On, any other value is an end."""
     is_by_a_mark = any(verdict(value) in (Verdict.BLANK, Verdict.NO) for value in waiting)
-    return {value for value in values if is_negative(value) or (is_by_a_mark and not is_on_the_way(value))}
+    endings = {value for value in values if is_negative(value) or hint(value) is Hint.DECLINED_OFFER}
+    return endings | {value for value in values if is_by_a_mark and not is_on_the_way(value)}
 
 
 def usual_order(seen: Mapping[str, int]) -> Order:

@@ -16,6 +16,7 @@ from sheetaudit.inputs.vocabulary.statuses import MARKS, Hint, Verdict
 from sheetaudit.model.text import words
 
 _FEW_UNCLEAR = 5
+_CALLED_OFF = r"^cancel|^closed (?:not filled|unfilled|no hire|cancel)"
 _NO_REASON = ("none", "not applicable", "not withdrawn", "did not withdraw")
 
 
@@ -80,7 +81,7 @@ def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
         hints = dict.fromkeys(filter(statuses.is_unfilled, values), Hint.UNCLEAR)
     if any(each.is_of_a_loss for each in coding.progression.outcomes):
         hints |= dict.fromkeys(filter(statuses.says_kept, values), Hint.EMPLOYED)
-    if _is_where_they_stopped(coding, column):
+    if is_where_they_stopped(coding, column):
         hints = {value: hint for value, hint in hints.items() if hint is not Hint.PENDING}
     hints |= dict.fromkeys(_never_filled(coding, column, values), Hint.INELIGIBLE)
     hints |= dict.fromkeys(
@@ -91,7 +92,7 @@ def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
     return {value: hint for value, hint in hints.items() if hint and value not in settled}
 
 
-def _is_where_they_stopped(coding: Coding, column: int) -> bool:
+def is_where_they_stopped(coding: Coding, column: int) -> bool:
     """A stage such as New or In Review stays as it was when the status becomes Rejected."""
     is_a_stage = headers.is_kind(coding.table.title(column), Header.STAGE, Header.WAVE)  # such as Phase
     noes = (value for each in coding.progression.outcomes for value in each.spelled(Mark.NO, Mark.ABSENT))
@@ -126,7 +127,7 @@ def _never_filled(coding: Coding, column: int, values: list[str]) -> list[str]:
     title = coding.table.title(column)
     if headers.is_kind(title, Header.REQUISITION_STATUS) and coding.roles.decided:
         of_hires = _values_of_hires(coding, column)
-        return [value for value in values if words(value).startswith("cancel") and value not in of_hires]
+        return [value for value in values if re.search(_CALLED_OFF, words(value)) and value not in of_hires]
     return list(filter(statuses.is_for_practice, values)) if headers.is_kind(title, Header.STRATUM) else []
 
 

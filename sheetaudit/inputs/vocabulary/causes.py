@@ -29,6 +29,7 @@ _THEMSELVES = (
     r"(?:the |by )?(?:candidate|applicant|employee|self|they)(?: (?:initiated|driven|decision|choice|request\w*))?"
     r"|.* (?:for|per) (?:the )?(?:candidate|applicant)"
 )
+_NEVER_FILLED = r"\b(?:req|requisition|position|job|posting|vacancy) (?:was )?(?:closed|cancel|frozen|not filled)"
 _TERMS = r"\b(?:compensation|comp|salary|pay|benefits|location|distance|schedule|shift|hours|timing|availability)\b"
 _STEPS = (
     r"\b(?:(?:phone|written|oral|final|first|second|panel) )?"
@@ -36,7 +37,8 @@ _STEPS = (
 )
 _WANTING = (
     r"\b(?:cultur|communicat|lack|poor|weak|insufficient|inadequate|unsuitable|not suitable|stronger|junior"
-    r"|requirement|criteria|competen|technical|knowledge|values|attitude|visa|expectat|too high|range|chosen|score"
+    r"|requirement|criteria|competen|technical|knowledge|values|attitude|visa|expectat|too high|range"
+    r"|chosen|score|result"
     r"|resume|cv\b|portfolio|language"
     r"|(?:work|employment|job) history|^other\b|^none$|misc"
     r"|(?:an)?other (?:candidate|applicant))"
@@ -88,12 +90,14 @@ def is_employers_doing(value: str) -> bool:
 
 def is_ground_for_rejection(value: str) -> bool:
     """Unlike "Interview no-show" or "Position too far", which only mention a step or the job."""
+    if re.search(_TERMS, words(value)):
+        return False
     if statuses.hint(value) or statuses.gives_a_reason(value) or headers.stage_rank(value) is not None:
         return True
     if groups.is_not_recorded(value):  # no option could be true of it
         return True
     rest = re.sub(_STEPS, "", words(value)).strip()
-    return not is_about_terms(value) and (not rest or re.search(f"{_JUDGED}|{_LET_GO}|{_WANTING}", rest) is not None)
+    return not rest or re.search(f"{_JUDGED}|{_LET_GO}|{_WANTING}", rest) is not None
 
 
 def is_about_terms(value: str) -> bool:
@@ -107,6 +111,8 @@ def may_be_own_choice(value: str) -> bool:
     if statuses.hint(value) in (Hint.LEFT, Hint.PENDING, Hint.INELIGIBLE):
         return True
     if any(re.fullmatch(_THEMSELVES, words(part)) for part in re.split(r" [-\u2013\u2014] |[:()/]", value)):
+        return True
+    if re.search(_NEVER_FILLED, words(value)):
         return True
     is_about_others = statuses.gives_a_reason(value) or re.search(r"\b(?:reference|other candidate)", words(value))
     return not is_about_others and re.search(_OWN_CHOICE, words(value)) is not None

@@ -33,7 +33,8 @@ _STAGES = {
     OFFERED: r"(?:job )?(?:offer|offers|offered)(?: made| extended| sent)?",
     7: r"offers? accepted|accepted offers?|accepted|acceptances|accepts",
     HIRED: r"(?:new )?(?:hire|hires|hired)|ready for hire",
-    SELECTED: rf"{_CHOSEN}|{_INTERIM}|approved|approvals?|promoted|promotions?|admitted|admits?|retained|successful",
+    SELECTED: rf"{_CHOSEN}|{_INTERIM}|approved|approvals?|promoted|promotions?|promos?"
+    r"|admitted|admits?|retained|successful",
 }
 _TURNED_AWAY = (
     r"reject(?:s|ed|ions?)?|deni(?:ed|als?)|fail(?:s|ed|ures?)?|(?:screened|knocked|knock) ?out|disqualified"
@@ -225,7 +226,8 @@ class Header(Enum):
 def is_kind(header: str, *kinds: Header) -> bool:
     if Header.FIGURE in kinds and "%" in header:
         return True
-    return any(re.fullmatch(kind.value, words(header)) for kind in kinds)
+    text = words(re.sub(r"(?i)(applicant|candidate|employee|application) ?#\s*$", r"\1 number", header))
+    return any(re.fullmatch(kind.value, text) for kind in kinds)
 
 
 def names_people(header: str) -> bool:
@@ -242,6 +244,7 @@ def _core(header: str) -> str:
         header = bracketed[1]
     # Only so is "No" short for number. "No Hire" is something else.
     text = words(re.sub(rf"(?i)\bno(?:\.|[ _]of\b|(?= {_PEOPLE}))", "number ", header))
+    text = re.sub(r"\bterm(?= (?:date|dt)\b)|(?:(?<=voluntary )|(?<=total ))terms?$", "termination", text)
     found = re.fullmatch(f"{_FILLER_BEFORE}(.+?){_FILLER_AFTER}", text)
     return found[1] if found else text
 
@@ -303,13 +306,22 @@ def is_rejection(header: str) -> bool:
 def mentions_loss(header: str) -> bool:
     """As "Layoff exempt" does, which is reason to ask and not to decide."""
     is_other = is_kind(header, Header.FIGURE) or _is_wholly(header, _TURNED_ROUND)
-    return not is_other and re.search(rf"\b{_LOSS}\b", words(header)) is not None
+    return not is_other and re.search(rf"\b{_LOSS}\b", f"{words(header)} {_core(header)}") is not None
 
 
 @_cached
 def mentions_layoff(text: str) -> bool:
     related = r"reductions?|eliminat\w+|restructur\w+|downsiz\w+|severance|retained|last day|owbpa"
     return re.search(rf"\b(?:{_LET_GO}|{related})\b", words(text)) is not None
+
+
+def mentions_harm(title: str) -> bool:
+    """People are also selected for things that nobody wants, and no list has them all."""
+    harms = r"improvement plan|pip|furlough\w*|disciplin\w+|warnings?|suspen\w+|pay cuts?|investigat\w+|drug test\w*"
+    purpose = re.search(r"\b(?:select(?:ed|ions?)|chosen|identified) for (.+)", words(title))
+    goods = r"\b(?:hir|interview|offer|promot|admi|award|bonus|train|program|job|position|role|req|20\d\d|fy|q\d)"
+    is_unexplained = purpose is not None and not re.search(goods, purpose[1])
+    return mentions_layoff(title) or is_unexplained or re.search(rf"\b(?:{harms})\b", words(title)) is not None
 
 
 def says_only_chosen(text: str) -> bool:

@@ -19,6 +19,11 @@ _NOT_ACTUAL = (
     r"|(?:prior|previous|last) (?:year|period|quarter|month))\b"
 )
 _STATISTIC = r"(?:overall )?(?:average|avg|mean|median|max|maximum|min|minimum|count|std ?dev)"
+_OF_SCORES = (
+    r"(?:(?:class|group|overall) )?(?:average|avg|mean|median|highest|lowest|maximum|minimum)(?: score)?|st(?:d ?)?dev"
+    r"|standard deviation|pass(?:ing)? (?:mark|score|rate)|cut ?(?:off|score)"
+    r"|(?:max )?points possible|max (?:points|score)"
+)
 _NOTE = (
     r"^(?:#|\*|©|†)|\b(?:confidential|copyright|generated|exported|printed|proprietary|internal use|do not distribute"
     r"|end of (?:report|file|data)|page \d|run (?:by|date|on|at)|prepared (?:by|on|for)|filtered by|rights reserved)"
@@ -62,6 +67,10 @@ def names_a_sum(label: str) -> bool:
 
 def is_statistic(label: str) -> bool:
     return re.fullmatch(_STATISTIC, words(label)) is not None
+
+
+def describes_scores(label: str) -> bool:
+    return re.fullmatch(_OF_SCORES, words(label)) is not None
 
 
 def is_report_note(text: str) -> bool:

@@ -15,12 +15,12 @@ class Verdict(Enum):
     FAVORABLE = (
         r"hired?|selected|offer(?:ed| made| extended| accepted)?|accepted(?: offer)?|approved|pass|passed"
         r"|appointed|promoted|admitted|admit|advanced?|short ?listed|retained|successful|screened(?: in)?|interviewed"
-        r"|recommended|not (?:rejected|terminated|laid off)|employed|kept|stayed|moved? forward"
+        r"|recommended|not (?:rejected|terminated|laid off)|employed|retain|kept|stayed|moved? forward"
     )
     UNFAVORABLE = (
         r"reject(?:ed|ion)?|not (?:hired|selected|offered|approved|promoted|admitted|advanced|short ?listed"
         r"|retained|successful|recommended|passed|screened|interviewed)|no (?:hire|offer)|denied|deny|fail|failed"
-        r"|unsuccessful|terminated|laid off|fired|dismissed|disqualified|screened out|turned down|did not pass"
+        r"|unsuccessful|terminated|laid off|lay ?off|fired|dismissed|disqualified|screened out|turned down|did not pass"
         r"|(?:declined|rejected) by (?:company|employer|us|recruiter|(?:hiring )?manager)"
     )
     DECLINED_OFFER = (
@@ -38,7 +38,7 @@ class Verdict(Enum):
     # Databases write "never" as the first or last day that they know.
     BLANK = (
         r"|n a|na|null|nan|nat|blank|(?:(?:9999|4712|1899) 12 3[01]|(?:12 3[01]|3[01] 12) (?:9999|4712|1899)"
-        r"|(?:1900|0001|0000) 0?[01] 0?[01]|0?[01] 0?[01] (?:1900|0001))(?: 00)*"
+        r"|(?:1900|0001|0000) 0?[01] 0?[01]|0?[01] 0?[01] (?:1900|0001|0000))(?: 00)*"
     )
     DATE = "(?!)"  # told by its form, not its words
 
@@ -82,7 +82,7 @@ _HINTS = {
     r"|(?:declined|cancel\w*|rejected) by (?:candidate|applicant)"
     r"|(?:rejected|declined) us|turned us down|has declined|declined (?:to )?(?:interview|proceed|continue)"
     r"|(?:didn.?t|did not|failed to) (?:show|attend|appear|respond|reply|return|(?:self )?schedule|confirm|report)"
-    r"|fta|ncns|(?:hired|selected) (?:for|on|in|into|to|at) (?:an?)? ?(?:other|different)"
+    r"|fta|ncns|(?:hired|selected|moved|transferred) (?:for|on|in|into|to|at) (?:an?)? ?(?:other|different)"
     r"|no call|no reply|non ?responsive"
     r"|missed (?:the )?interview|(?:unable to|could not|couldn.?t|cannot) (?:be )?(?:contact|reach)(?:ed)?|unreachable"
     r"|(?:wasn.?t|isn.?t) (?:available|interested)|unavailable|uninterested|removed (?:self|themselves)"
@@ -92,7 +92,7 @@ _HINTS = {
     r"|(?:not willing|unwilling|(?:didn.?t|did not|does not) want) to (?:relocate|travel|commute)",
     Hint.INELIGIBLE: r"ineligible|not eligible|duplicate|incomplete|cancel+ed|test (?:record|candidate)"
     r"|^(?:sourced )?prospect(?: only)?$|^new (?:lead|prospect)$|(?:never|not|not yet) applied|did not apply",
-    Hint.LET_GO: r"terminated|laid off|fired|dismissed",
+    Hint.LET_GO: r"terminated|laid off|^lay ?off$|fired|dismissed",
     Hint.REJECTED: r"reject\w*|not (?:hired|selected|offered|approved|promoted|admitted|successful|moving forward)"
     r"|no (?:hire|offer)|denied|fail(?:ed)?|unsuccessful|disqualified|screened out|turned down|rescinded"
     r"|overturned|reversed|revoked|regret\w*",

@@ -36,7 +36,7 @@ def ask_about_repeats(coding: Coding, given: Decisions) -> None:
     }
     requisition = table.title(requisitions[0]) if requisitions and not given.by else None
     names = None if scan.plan.name is None else table.title(scan.plan.name)
-    if question := repeated(found, requisition, has_requisitions=bool(within), names=names):
+    if question := repeated(found, requisition, bool(within), names, has_scores=coding.roles.score is not None):
         raise asking(question if given.outcome or given.stages else _with_a_log(coding, question))
     if scan.plan.names and skipped.isdisjoint(scan.plan.names):
         repeats = scan.repeats(NAMES, within, coding.groups.columns[0], coding.kept)
@@ -75,7 +75,11 @@ def _count_once(title: str, repeats: Repeats, requisition: str | None) -> Answer
 
 
 def repeated(
-    found: Mapping[str, Repeats], requisition: str | None, has_requisitions: bool, names: str | None = None
+    found: Mapping[str, Repeats],
+    requisition: str | None,
+    has_requisitions: bool,
+    names: str | None = None,
+    has_scores: bool = False,
 ) -> Question | None:
     """`names` is the column, if any, that has names alone."""
     applications = [title for title in found if headers.is_kind(title, Header.APPLICATION_ID)]
@@ -89,6 +93,8 @@ def repeated(
             ]
             where = " of one job" if has_requisitions else ""
             text = f"In {quoted(title)}, some ids stand on more than one row{where}, and would count each time."
+            if has_scores:
+                text += " For an average of each person's scores, work it out in the file, with one row each."
             if title == names:
                 text += _NAMESAKES
             return Question(

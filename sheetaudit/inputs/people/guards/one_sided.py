@@ -38,6 +38,8 @@ def questions(applications: Applications, account: Account) -> Iterator[Question
         title = coding.table.title(at)
         if causes.is_beside_the_point(title) or (causes.explains_outcomes(title) and not causes.holds_reasons(title)):
             continue
+        if witnesses.is_where_they_stopped(coding, at):
+            continue
         reached, is_mixed = _reached(applications, at), _mixes_both_sides(coding, at)
         column = Column(title, coding.scan.values(at), reached, sum(reached.values(), Reached()), is_mixed)
         named = {value.strip() for each in coding.overruling if each.column == at for value in each.matched}

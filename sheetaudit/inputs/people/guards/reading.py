@@ -17,6 +17,7 @@ from sheetaudit.inputs.people.guards import (
     one_sided,
     open_ends,
     plausibility,
+    remarks,
     results,
     second_columns,
     unclosed,
@@ -69,6 +70,7 @@ def questions(applications: Applications, is_inferred: bool) -> Iterator[Questio
         *plausibility.hires_beside_applicants(coding, by_file, is_inferred),
         *_contradictions(applications, account),
         *early_dates.questions(coding),
+        *remarks.legends(coding),
         *results.questions(applications, is_inferred),
     ]
     for question in found:
@@ -159,8 +161,9 @@ def _kinds(applications: Applications, witnesses: Sequence[Witness]) -> list[con
 
 
 def _turned_an_offer_down(coding: Coding, row: Mapping[str, Any], said: set[Hint]) -> bool:
-    is_named = row["withdrew"] or (row["finally_selected"] and coding.declines_selected)
-    return coding.progression.ends_with_an_offer and bool(is_named or said & {Hint.DECLINED_OFFER, Hint.LEFT})
+    if row["finally_selected"] and coding.declines_selected:
+        return True
+    return coding.progression.ends_with_an_offer and bool(row["withdrew"] or said & {Hint.DECLINED_OFFER, Hint.LEFT})
 
 
 def _judge_everybody_or_nobody(applications: Applications, standings: Counter[Standing], is_inferred: bool) -> None:

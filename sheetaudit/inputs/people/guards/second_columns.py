@@ -19,7 +19,7 @@ from sheetaudit.model.text import words
 
 _OF_NO_SUCH_EVENT = (
     r"\b(?:not?|non|never|reason|eligib|exempt|protect|withdr|declin|cancel|reject|request|nominat|schedul|previous"
-    r"|prior|original|last|former|risk|wish|interest|appl|volunt|resign|retire)"
+    r"|prior|original|last(?! day)|former|risk|wish|interest|appl|volunt|resign|retire)"
 )
 _OF_A_LATER_DECISION = r"\b(?:final(?! round)|after|revised|appeal\w*|re ?test|retake|actual|updated|overturned)\b"
 _OF_A_LAST_DAY = r"\b(?:term|termination|separation|exit|leaving|end) date\b|\blast day\b"
