@@ -236,3 +236,21 @@ def test_withdrawals_in_the_joined_file(source):
     main = source(table("Email,Hired", *(f"p{n}@example.com,{hired}" for n, (hired, _) in enumerate(people))))
     rows = (f"P{n}@Example.com,Male,{said}" for n, (_, said) in enumerate(people))
     assert counts(settled(main, join=source(table("Email,Sex,Disposition", *rows), "eeo.csv"))) == {"Male": (20, 5)}
+
+
+def test_a_hire_date_on_an_application_that_got_no_offer(source):
+    rows = "Male,Hired,2026-03-01|5", "Male,Applied,|12", "Male,Applied,2026-03-01|3"
+    question = questions(source(table("Sex,Last Stage,Hire Date", *rows)))[0]
+    assert question.answers[0].options == {"furthest": "Last Stage"}
+
+
+def test_a_skipped_stage_was_not_reached(source):
+    paths = {("Applied,No", "Interview,Yes", "Rejected,No"): 15, ("Applied,No", "Interview,No", "Hired,No"): 5}
+    assert counts(settled(source(log("Stage,Skipped", paths))), stage="Interview") == {"Male": (20, 5)}
+
+
+def test_the_narrower_of_two_signs_of_waiting_is_an_answer_too(source):
+    rows = "Male,1,Hired,Hired|5", "Male,0,Archived,Lacks skills|12", "Male,0,Archived,|3", "Male,0,Active,|4"
+    path = source(table("Sex,Hired,Status,Archive Reason", *rows))
+    (question,) = questions(path)
+    assert counts(sheetaudit.audit(path, **question.answers[1].added_to({}))) == {"Male": (20, 5)}

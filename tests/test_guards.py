@@ -7,8 +7,8 @@ import pytest
 
 import sheetaudit
 from sheetaudit.inputs.counts.sections import runs_of_the_same_people
-from sheetaudit.inputs.people import outcomes
 from sheetaudit.inputs.people.guards import contradictions, ids, plausibility
+from sheetaudit.inputs.people.guards import values as unknown
 from sheetaudit.inputs.people.outcomes import OutcomeColumn
 from sheetaudit.inputs.people.progression import Standing
 from sheetaudit.inputs.people.scan import Repeats
@@ -31,7 +31,7 @@ SELECTED, REJECTED = Standing(1, False), Standing(0, False, is_refused=True)
 )
 def test_direction(title, is_of_employees, asks):
     column = OutcomeColumn(title, {"Yes": 3, "No": 4}, is_of_employees=is_of_employees)
-    assert bool(outcomes.direction(column)) == asks
+    assert bool(unknown.direction(column)) == asks
 
 
 @pytest.mark.parametrize(

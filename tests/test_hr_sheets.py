@@ -75,6 +75,7 @@ def test_a_note_that_names_the_total(source):
     ("text", "right"),
     [
         ("Sex,Candidates,Passed,Failed,Absent;Male,100,40,50,10;Female,90,30,55,5", (90, 40)),
+        ("Sex,Applicants,Full-Time Hires,Part-Time Hires;Male,100,20,9;Female,90,15,5", (100, 29)),
         ("Sex,Beginning Headcount,Hires,Terminations,Ending Headcount;Male,90,7,9,88;Female,80,9,6,83", (90, 81)),
     ],
 )
@@ -166,3 +167,31 @@ def test_a_term_date_is_a_termination(audit):
     )
     assert counts(found)["Male"] == (50, 45)
     assert "were terminated" in found.verdict
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Gender,Applicants,,Hires,;,2024,2025,2024,2025",
+        ",Applicants,,Hires,;Gender,2024,2025,2024,2025",
+        "Gender,Applicants,,Hires,;,FY 2024,FY 2025,FY 2024,FY 2025",
+    ],
+)
+def test_a_second_header_row_of_years_is_not_a_group(source, header):
+    path = source(f"{header};Female,300,340,72,64;Male,400,390,103,116".replace(";", "\n"))
+    assert [each["Male"] for each in each_answer(path)] == [(400, 103), (390, 116), (790, 219)]
+
+
+def test_counts_and_percentages_under_one_heading(audit):
+    text = "Race,Applicants,,Hires,\n,%,No.,%,No.\nAsian,25,80,40,20\nWhite,75,240,60,30\n"
+    assert counts(audit(text)) == {"Asian": (80, 20), "White": (240, 30)}
+
+
+def test_dashes_do_not_turn_counts_into_yes_and_no(refusal):
+    rows = [f"D{n},{sex},{9 + n},{'1' if n % 3 == 0 else '-'}" for n in range(9) for sex in ("Male", "Female")]
+    assert '"-"' in refusal(table("Department,Sex,Applicants,Hires", *rows))
+
+
+def test_a_column_that_ticks_one_group_is_not_passed_over(source):
+    path = source(table("Sex,Minority,Laid Off", "Male,Y,Y|6", "Male,Y,N|14", "Male,N,Y|2", "Male,N,N|18"))
+    assert each_answer(path)[0].items() >= {"Y": (20, 14), "N": (20, 18)}.items()

@@ -120,8 +120,7 @@ def breakdown_question(table: Table, found: Breakdown, decisions: Decisions) -> 
         text += " A funnel needs everyone, even those who left, counted under the furthest stage that they reached."
     if not decisions.stages:
         if not says_one_stage_each(table):
-            beyond = [at for at in candidates(table, decisions).every if at not in parts]
-            answers += _as_pairs(table, parts, parts if whole is None else beyond)
+            answers += _as_pairs(table, found, candidates(table, decisions).every)
         answers += [answer for answer in as_sides(table, parts) if _agrees_with(answer, decisions)]
         text += " For any other reading, name each column with --selected or --adverse."
     else:
@@ -173,9 +172,13 @@ def _as_reached(table: Table, found: Breakdown) -> Iterator[Answer]:
         yield Answer(meaning, {"stages": titles_of(table, stages), "ignore": (table.title(whole),)})
 
 
-def _as_pairs(table: Table, parts: Sequence[int], others: Sequence[int]) -> list[Answer]:
-    """As Beginning Headcount and Terminations are, among the columns of a roll-forward."""
-    bases = [at for at in parts if _names_a_pool(table.header[at])]
+def _as_pairs(table: Table, found: Breakdown, every: Sequence[int]) -> list[Answer]:
+    """As Beginning Headcount and Terminations are in a roll-forward, or Net Applicants and Hired beside Withdrew."""
+    parts, whole = found
+    others = parts if whole is None else [at for at in every if at not in parts]
+    staying = [at for at in parts if not statuses.says_left(table.header[at])]
+    pools = parts if whole is None else staying if len(staying) == 1 else [whole]
+    bases = [at for at in pools if _names_a_pool(table.header[at])]
     outcomes = [at for at in others if headers.is_adverse(table.header[at]) or headers.is_final(table.header[at])]
     pairs = (titles_of(table, pair) for pair in product(bases, outcomes) if is_nested(table, pair))
     return [

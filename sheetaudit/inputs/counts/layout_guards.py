@@ -88,7 +88,7 @@ def refuse_unread_shapes(table: Table, found: Candidates) -> None:
             f"{table.name} has the groups across, as in {listed(across, 2)}, and stages down the side, but not one row "
             "for each stage. Give each group a row for each job, and each stage a column."
         )
-    for at in table.where(lambda title: headers.stage_rank(title) is not None):
+    for at in table.where(bool):
         if (cells := table.sampled(at)) and all(re.fullmatch(_COUNT_AND_SHARE, cell) for cell in cells):
             raise InputError(
                 f"{quoted(table.title(at))} has a count and a percentage in one cell, as in {quoted(cells[0])}. "
@@ -224,7 +224,8 @@ def _ask_within_base(table: Table, counts: Sequence[int], base: int) -> None:
     answers, text = list(question.answers), question.text
     if len(within) > 1:
         text += " To add columns together, name each with --selected, or each with --adverse."
-    if len(_by_period(table, within)) > 1:
+    are_all_chosen = len(within) > 1 and all(map(_names_people_chosen, titles_of(table, within)))
+    if are_all_chosen or len(_by_period(table, within)) > 1:
         titles = titles_of(table, within)
         answers.insert(0, Answer("Together they count the favorable outcome", {"selected": titles}))
         answers.insert(1, Answer("Together they count the unfavorable one", {"adverse": titles}))
@@ -260,7 +261,8 @@ def _about_periods(table: Table, periods: Sequence[Sequence[int]]) -> Question:
     text = "Each period has its own columns. For a trend, give each its rows, and add --period."
     question, orders = _stages_question(table, periods, text), [_by_size(table, each) for each in periods]
     named = {tuple(without_period(title) for title in titles_of(table, order)) for order in orders}
-    if len(named) > 1:
+    sizes = sorted(sums_of(table, order[:1]).popitem()[1] for order in orders)
+    if len(named) > 1 or (len(sizes) > 2 and sizes[-1] == sum(sizes[:-1])):  # a year beside its quarters
         return question
     added = tuple(PLUS.join(titles_of(table, stage)) for stage in zip(*orders, strict=True))
     together = Answer("The periods share nobody, so add them up", {"stages": added})

@@ -81,7 +81,7 @@ def captions(table: Table) -> list[str]:
 
 
 def is_numeric(table: Table, column: int) -> bool:
-    sampled = Counter(table.sampled(column))
+    sampled = Counter(value for value in table.sampled(column) if fold(value) != "-")  # a dash may stand for 0
     numbers = sum(rows for value, rows in sampled.items() if looks_numeric(value) and not _is_written_date(value))
     return numbers * 2 >= sampled.total() > 0
 

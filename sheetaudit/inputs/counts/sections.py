@@ -50,7 +50,7 @@ def columns_in_use(rows: Sequence[CountRow]) -> list[int]:
 
 def _kinds_of(rows: Sequence[CountRow]) -> list[frozenset[str]]:
     """Hispanic and Not Hispanic are a table of their own, unless the other races are just the parts of the second."""
-    kinds = [groups.kinds_named(row.names[0]) for row in rows]
+    kinds = [attributes_named(row.names[0]) for row in rows]
     races = [row for row, kind in zip(rows, kinds, strict=True) if kind == {"race"}]
     not_hispanic = [row for row in races if re.fullmatch(_NOT_HISPANIC, words(row.names[0]))]
     others = [row for row in races if groups.says_hispanic(row.names[0]) is None]

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import python_calamine as calamine
 
 from sheetaudit.errors import InputError, listed, plural, quoted
+from sheetaudit.inputs.files.header import HEADER_SEARCH_ROWS, find_header, header_at
 from sheetaudit.inputs.files.on_disk import FileTable
 from sheetaudit.inputs.files.sheet_facts import sheet_facts
-from sheetaudit.inputs.files.table import HEADER_SEARCH_ROWS, Line, find_header, header_at
+from sheetaudit.inputs.files.table import Line
 from sheetaudit.inputs.vocabulary.headers import familiarity
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.record import TELLTALE_SHEETS

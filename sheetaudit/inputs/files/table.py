@@ -1,24 +1,19 @@
 """A table of text cells from any source, with its header found."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from sheetaudit.errors import InputError, listed, quoted
-from sheetaudit.inputs.vocabulary.groups import kinds_named
-from sheetaudit.inputs.vocabulary.headers import Header, familiarity, is_kind
-from sheetaudit.inputs.vocabulary.numbers import looks_numeric
-from sheetaudit.model.decisions import Decisions
+from sheetaudit.inputs.vocabulary.headers import Header, is_kind
 from sheetaudit.model.text import fold, tidy, words
 
 if TYPE_CHECKING:
     from sheetaudit.inputs.files.database import Database
 
 Result = TypeVar("Result")
-HEADER_SEARCH_ROWS = 100
 SAMPLE_ROWS = 1000
-_WIDEST_COMPARED = 50
 
 
 class Line(NamedTuple):
@@ -81,6 +76,11 @@ class Table:
     @property
     def unjoined(self) -> "Table":
         return self
+
+    @property
+    def titles(self) -> list[str]:
+        """What each file is called, and what stands above its header."""
+        return [text for part in self.parts for text in (part.name, part.sheet, *part.captions)]
 
     def estimated_rows_in_all(self) -> int:
         return sum(part.estimated_rows() for part in self.parts)
@@ -172,75 +172,9 @@ class Table:
         return InputError(f"{where}: two columns are headed {quoted(self.title(column))}, and they differ. Rename one.")
 
 
-def find_header(lines: Sequence[Line], decisions: Decisions) -> tuple[int, int]:
-    """How much the likeliest row looks like a header, and its position. Title rows may stand above it."""
-    named = {fold(name) for name in _column_names(decisions)}
-
-    def likeness(line: Line) -> int:
-        if len(line.filled) < 2:
-            return 0
-        texts = {cell for cell in line.filled if not looks_numeric(cell)}
-        if len(texts) * 2 < len(line.filled):
-            return len(texts)
-        return len(texts) + 2 * sum(3 if fold(text) in named else familiarity(text) for text in texts)
-
-    best = (0, 0)
-    for at, line in enumerate(lines):
-        # Rows as wide as a familiar header are its data, whatever they hold.
-        if best[0] > 6 and at > best[1] + 2 and len(line.filled) <= len(lines[best[1]].filled):
-            continue
-        if (score := likeness(line)) > best[0] and not (best[0] and _holds_values(line, lines)):
-            best = (score, at)
-    below = lines[best[1] + 1 : best[1] + 2]
-    return (best[0], best[1] + 1) if below and _names_groups_under(lines[best[1]], below[0]) else best
-
-
-def _names_groups_under(upper: Line, lower: Line) -> bool:
-    """As Male and Female do under each of Applicants and Hires, merged across."""
-    groups = [cell for cell in lower.filled if kinds_named(cell) or words(cell) in ("minority", "minorities")]
-    is_merged = len(upper.filled) < len(lower.filled) and not any(map(looks_numeric, lower.filled))
-    return is_merged and len(groups) >= 2 * len(set(groups)) > 2
-
-
-def _holds_values(line: Line, others: Sequence[Line]) -> bool:
-    """Values such as Approved sound like headers, but recur in their columns, beside other values or at once."""
-    filled = [(column, cell) for column, cell in enumerate(line.cells[:_WIDEST_COMPARED]) if cell.strip()]
-    unlike = [other for other in others if other.cells != line.cells]
-    recurring = sum(any(other.cell(column) == cell for other in unlike) for column, cell in filled)
-    is_doubled = any(other.cells == line.cells and abs(other.number - line.number) == 1 for other in others)
-    has_group = any(kinds_named(cell) and len(cell.split()) == 1 for _, cell in filled)
-    return is_doubled or (has_group and recurring * 2 >= len(filled))
-
-
 def filled_forward(items: Sequence[Result]) -> list[Result]:
     """Each empty item takes the last one before it that is not."""
     filled: list[Result] = []
     for item in items:
         filled.append(item if item or not filled else filled[-1])
     return filled
-
-
-def header_at(lines: Sequence[Line], at: int) -> list[str]:
-    """With what the row above adds: a heading merged down, or groups merged across. A title adds nothing."""
-    header = lines[at]
-    if not at or len(lines[at - 1].filled) < 2:
-        return list(header.cells)
-    above = [lines[at - 1].cell(column).strip() for column in range(len(header.cells))]
-    titles = [
-        upper if (familiarity(upper) or is_kind(upper, Header.STRATUM, Header.PERIOD)) and not cell.strip() else cell
-        for upper, cell in zip(above, header.cells, strict=True)
-    ]
-    spanning = filled_forward(above)
-    has_repeats = len(set(header.filled)) < len(header.filled)
-    is_of_groups = any(sum(bool(kinds_named(cell)) for cell in row) > 1 for row in (above, titles))
-    if has_repeats and is_of_groups:
-        return [
-            f"{upper} {title}" if titles.count(title) > 1 else title
-            for upper, title in zip(spanning, titles, strict=True)
-        ]
-    return titles
-
-
-def _column_names(decisions: Decisions) -> Iterable[str]:
-    single = (decisions.outcome, decisions.id, decisions.score, decisions.furthest, decisions.event)
-    return filter(None, [*decisions.group, *decisions.by, *single])

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, TextIO
 
 from sheetaudit.errors import InputError, plural, quoted
 from sheetaudit.inputs.files.footer import TAIL_ROWS, body_length
+from sheetaudit.inputs.files.header import HEADER_SEARCH_ROWS, find_header, header_at
 from sheetaudit.inputs.files.on_disk import FileTable
-from sheetaudit.inputs.files.table import HEADER_SEARCH_ROWS, Line, Relation, find_header, header_at
+from sheetaudit.inputs.files.table import Line, Relation
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.text import tidy
 

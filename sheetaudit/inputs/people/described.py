@@ -3,7 +3,7 @@
 from sheetaudit.errors import listed, plural, quoted
 from sheetaudit.inputs.assemble import Tallies
 from sheetaudit.inputs.people.coding import Coding
-from sheetaudit.inputs.people.decision import is_nested, nested_steps
+from sheetaudit.inputs.people.marks import is_nested, nested_steps
 from sheetaudit.inputs.people.roles import OPEN
 from sheetaudit.inputs.people.stage_column import could_be_furthest
 from sheetaudit.inputs.reading.described import note_what_was_passed_over

@@ -49,7 +49,7 @@ def is_about_a_layoff(profile: Profile, decision: int) -> bool:
 
 
 def _is_titled_a_layoff(table: Table) -> bool:
-    return any(headers.mentions_harm(text) for part in table.parts for text in (part.name, part.sheet, *part.captions))
+    return any(map(headers.mentions_harm, table.titles))
 
 
 def _mostly(table: Table, column: int) -> list[str]:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from sheetaudit.errors import InputError, plural, quoted
 from sheetaudit.inputs.files.database import coded
-from sheetaudit.inputs.people import employees, outcomes, stages
+from sheetaudit.inputs.people import employees, stages
+from sheetaudit.inputs.people.guards import values
 from sheetaudit.inputs.people.outcomes import UNDECIDED, Mark, OutcomeColumn
 from sheetaudit.inputs.people.roles import Roles, means_waiting
 from sheetaudit.inputs.people.scan import Scan
@@ -175,9 +176,9 @@ class Progression:
             signs = (is_of_employees, employees.is_about_a_layoff(self._scan, at))
             follows_an_offer = any(headers.stage_rank(each.title) == headers.OFFERED for each in self.outcomes)
             column = OutcomeColumn(table.title(at), seen, options, otherwise, roles.is_funnel, *signs, follows_an_offer)
-            if question := outcomes.direction(column):
+            if question := values.direction(column):
                 raise asking(question)
-            self._remarks.questions += [*outcomes.unknown_values(column), *outcomes.written_blanks(column)]
+            self._remarks.questions += [*values.unknown_values(column), *values.written_blanks(column)]
             self._remarks.note(Topic.OUTCOME, _in_words(column))
             self.outcomes.append(column)
             others = replace(column, seen=everything).marks
@@ -202,10 +203,10 @@ class Progression:
         for option, mark in (("selected", Mark.YES), ("adverse", Mark.NO)):
             matched = matching(option, title, {item: item for item in items[option]}, seen)
             self._remarks.questions += insist_on_matches(option, title, matched, +seen, self._request)
-            for item, values in matched.items():
-                if any(named.setdefault(value, mark) is not mark for value in values):
+            for item, found in matched.items():
+                if any(named.setdefault(value, mark) is not mark for value in found):
                     raise InputError(f"{quoted(item)} is named by both --selected and --adverse.")
-                if values & private:
+                if found & private:
                     self._remarks.withheld[option, item] = WITHHELD
         if bool(items["selected"]) == bool(items["adverse"]) or not any(
             map(value_key, items["selected"] + items["adverse"])

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from sheetaudit.errors import InputError, listed, quoted
 from sheetaudit.inputs.files.table import Table
+from sheetaudit.inputs.reading.label_guards import attributes_named
 from sheetaudit.inputs.reading.options import named_column
 from sheetaudit.inputs.reading.profile import Profile
 from sheetaudit.inputs.reading.request import ignored
@@ -11,6 +12,7 @@ from sheetaudit.inputs.reading.selectors import splits
 from sheetaudit.inputs.vocabulary import groups, headers
 from sheetaudit.inputs.vocabulary.headers import Header
 from sheetaudit.inputs.vocabulary.numbers import looks_numeric
+from sheetaudit.inputs.vocabulary.statuses import Verdict, verdict
 from sheetaudit.model.decisions import Decisions
 from sheetaudit.model.frozen import frozen
 from sheetaudit.model.questions import Answer, Ask, Question, asking
@@ -78,6 +80,8 @@ def choose(profile: Profile, decisions: Decisions, taken: Collection[int], is_co
         if births is not None:
             recognized = [at for at in recognized if words(table.header[at]) != words(AGE)]
         columns = list(dict.fromkeys([*recognized, *columns]))
+        if not is_counts:
+            _ask_about_ticks(profile, columns, settled)
         _ask_about_other_columns(profile, columns, settled)
     if clash := [column for column in columns if column in taken]:
         raise InputError(f"{quoted(table.title(clash[0]))} cannot hold the groups and serve another option too.")
@@ -169,6 +173,35 @@ def _ask_about_other_columns(profile: Profile, chosen: Sequence[int], settled: C
             answers.append(Answer("They are not the applicant's, or do not matter", {"ignore": titles}))
         text = f"{listed(titles)} seems to hold a sex or race, but the header does not say whose."
         raise asking(Question(Ask.GROUPS, titles[0], text, answers, profile.values(own[0])))
+
+
+def _ask_about_ticks(profile: Profile, chosen: Sequence[int], settled: Collection[int]) -> None:
+    """A column headed Female or Minority holds an attribute that would go unaudited."""
+    table = profile.table
+    has = {headers.attribute_kind(table.header[at]) for at in chosen}
+    named = [at for at in table.where(_names_one_group) if at not in settled and at not in chosen]
+    found = [at for at in named if has.isdisjoint(attributes_named(table.header[at])) and _holds_ticks(profile, at)]
+    if not found or not chosen:
+        return
+    titles = tuple(map(table.title, found))
+    text = f"{listed(titles)} marks people of one group, which would not be compared."
+    answers = [Answer("They do not matter here", {"ignore": titles})]
+    if all(Verdict.NO in map(verdict, profile.values(at)) for at in found):
+        answers.insert(0, Answer("Compare yes with no", {"group": (*map(table.title, chosen), *titles)}))
+    else:
+        text += " To compare them, make one column that names each person's group."
+    raise asking(Question(Ask.GROUPS, titles[0], text, answers, profile.values(found[0])))
+
+
+def _names_one_group(title: str) -> bool:
+    is_other = headers.is_kind(title, Header.SOMEONE_ELSE, Header.HISPANIC) or headers.attribute_kind(title)
+    said = [word for word in words(title).split() if not (groups.is_usual_word(word) or attributes_named(word))]
+    return len(attributes_named(title)) == 1 and set(said) <= {"age", "flag"} and not is_other
+
+
+def _holds_ticks(profile: Profile, column: int) -> bool:
+    verdicts = set(map(verdict, profile.values(column)))
+    return Verdict.YES in verdicts and len(verdicts) > 1 and verdicts <= {Verdict.YES, Verdict.NO, Verdict.BLANK}
 
 
 def _no_groups(profile: Profile, free: Sequence[int], of_others: Sequence[int]) -> Question:

@@ -77,13 +77,13 @@ class Doubt(NamedTuple):
 def questions(account: Account, witnesses: Sequence[Witness], kinds: Sequence[Kind]) -> Iterator[Question]:
     """People are asked about once, though several columns say the same of them."""
     doubts = [doubt for witness in witnesses for doubt in _doubts(account, witness, kinds)]
-    echoes: dict[int, list[Witness]] = {}
+    echoes: dict[int, list[Doubt]] = {}
     for at in sorted(range(len(doubts)), key=lambda at: -len(doubts[at].kinds)):
         wider = next((other for other in echoes if _settles(account, doubts[other], doubts[at])), None)
         if wider is None:
             echoes[at] = []
         else:
-            echoes[wider].append(doubts[at].witness)
+            echoes[wider].append(doubts[at])
     for at in sorted(echoes):
         yield _question(account, doubts[at], echoes[at])
 
@@ -197,13 +197,19 @@ def _means_employed(account: Account, witness: Witness, value: str) -> bool:
     return account.is_of_employees and is_active and not is_of_applications
 
 
-def _question(account: Account, doubt: Doubt, echoes: Sequence[Witness]) -> Question:
+def _names(doubt: Doubt) -> list[str]:
+    common = (value for value, _ in doubt.values.most_common(_MOST_VALUES))
+    return list(dict.fromkeys(A_DATE if statuses.verdict(value) is Verdict.DATE else value for value in common))
+
+
+def _items(doubt: Doubt) -> tuple[str, ...]:
+    return tuple(assignment(doubt.witness.title, name) for name in _names(doubt))
+
+
+def _question(account: Account, doubt: Doubt, echoes: Sequence[Doubt]) -> Question:
     title, clash, values = doubt.witness.title, doubt.clash, doubt.values
-    others = [witness.title for witness in echoes]
-    names = dict.fromkeys(
-        A_DATE if statuses.verdict(value) is Verdict.DATE else value for value, _ in values.most_common(_MOST_VALUES)
-    )
-    items = tuple(assignment(title, name) for name in names)
+    others = [echo.witness.title for echo in echoes]
+    names, items = _names(doubt), _items(doubt)
     # In a log, --exclude would take out single events.
     option = "withdrawn" if account.has_ids and not account.is_loss else "exclude"
     left_out = Answer("Leave them out of the audit", {option: items})
@@ -225,6 +231,11 @@ def _question(account: Account, doubt: Doubt, echoes: Sequence[Witness]) -> Ques
     if clash is Clash.INELIGIBLE and doubt.is_whole and not (account.is_loss or account.has_ids):
         # Unlike --ignore, this leaves the column's other values to be asked about.
         answers.append(Answer("They were turned away", {"adverse": items}))
+    for echo in (echo for echo in echoes if clash is Clash.NO_DECISION and echo.kinds < doubt.kinds):
+        meaning = (
+            f"Only those with {listed((name or BLANK for name in _names(echo)), 3)} in {echo.witness.title} had none"
+        )
+        answers.append(Answer(meaning, {"withdrawn": _items(echo), "ignore": (title,)}))
     subject = f"{' and '.join([title, *others])} {'do' if others else 'does'}"
     answers.append(Answer(f"{subject} not matter here", {"ignore": (title, *others)}))
     is_rival = _is_rival(account, doubt)

@@ -37,7 +37,7 @@ def questions(applications: Applications, account: Account) -> Iterator[Question
         return
     closed, unmarked = list[_Kind](), list[_Kind]()
     for standing, values, number in not_yet_in_doubt(applications, list(closing)):
-        if standing.reached < len(account.stages) - 1:
+        if standing.reached < len(account.stages) - 1 and Hint.HIRED not in map(statuses.hint, values):
             kind = _Kind(dict(zip(closing, values, strict=True)), number)
             (closed if any(kind.values[at] in closing[at] for at in closing) else unmarked).append(kind)
     # A reason may go unrecorded, but a status is there to say how each application ended.

@@ -42,6 +42,8 @@ def questions(coding: Coding) -> Iterator[Question]:
 def _denies(title: str, value: str, later: dict[str, int]) -> bool:
     if re.fullmatch(_NOT_REACHED, words(value)):
         return True
+    if re.search(rf"\b(?:{_NOT_REACHED})\b", words(title)) and statuses.verdict(value) is Verdict.YES:
+        return True
     if statuses.verdict(value) not in (Verdict.NO, Verdict.BLANK) or re.search(_OF_WHAT_FOLLOWS, words(title)):
         return False
     if not value.strip() and later[value] < max(_FEWEST_BLANKS, sum(later.values()) / 20):  # a few dates go missing
