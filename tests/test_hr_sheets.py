@@ -80,7 +80,8 @@ def test_a_note_that_names_the_total(source):
     ],
 )
 def test_the_first_answer_is_the_usual_reading(source, text, right):
-    assert each_answer(source(text.replace(";", "\n")))[0]["Male"] == right
+    path = source(text.replace(";", "\n"))
+    assert counts(sheetaudit.audit(path, **questions(path)[0].answers[0].added_to({})))["Male"] == right
 
 
 def test_involuntary_terminations_can_be_chosen(source):
