@@ -254,3 +254,8 @@ def test_the_narrower_of_two_signs_of_waiting_is_an_answer_too(source):
     path = source(table("Sex,Hired,Status,Archive Reason", *rows))
     (question,) = questions(path)
     assert counts(sheetaudit.audit(path, **question.answers[1].added_to({}))) == {"Male": (20, 5)}
+
+
+def test_a_furthest_step_beside_the_status_is_offered(source):
+    rows = "Male,Hired,Hired|5", "Male,Applied,Rejected|9", "Male,Interview,Rejected|6"
+    assert counts(settled(source(table("Sex,Furthest Step,Status", *rows))), stage="Hired") == {"Male": (11, 5)}

@@ -145,3 +145,10 @@ def test_a_layoff_is_told_as_one(study, text, options, verb):
         {"Male": 90, "Female": 70},
         {"Male": 9, "Female": 7},
     )
+
+
+@pytest.mark.parametrize("title", ["Job Posting Title", "Job : Job Title", "Job : Job Posting Title"])
+def test_a_posting_title_is_the_job_of_its_requisitions(audit, title):
+    rows = [f"{sex},R{req},Job {req % 2},50,{10 + req}" for req in range(4) for sex in ("Male", "Female")]
+    found = audit("\n".join([f"Sex,Job : Requisition ID,{title},Applicants,Hires", *rows]))
+    assert {each["stratum"] for each in found.to_dict()["comparisons"]} == {None, "Job 0", "Job 1"}

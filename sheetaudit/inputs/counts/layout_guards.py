@@ -44,6 +44,9 @@ from sheetaudit.model.text import words
 _CHOSEN = (
     r"hire[sd]?\b|\b(?:select|transfer|conver[st]|promot|appoint|place[dm]|recall|reinstat|reemploy|returne|boomerang)"
 )
+_PLANNED = (
+    r"\b(?:expected|needed|target|goal|planned|shortfall|extra|days|(?<!part )(?<!full )time|cost|per|to|not|non)\b"
+)
 _SAID_OF_THOSE_LEFT = r"\b(?:head ?count|employees|staff) (?:\w+ )?(?:remaining|after|post)\b"
 _COUNT_AND_SHARE = r"[\d,]+ ?[(/] ?[\d.,]+ ?%\)?|[\d.,]+ ?% ?\((?:n ?= ?)?[\d,]+\)"
 _AFTERWARDS = (
@@ -386,9 +389,7 @@ def _ask_about_others_chosen(table: Table, found: Candidates, columns: list[int]
 
 def _names_people_chosen(title: str) -> bool:
     text = words(title)
-    is_planned = re.search(
-        r"\b(?:expected|needed|target|goal|planned|shortfall|extra|days|time|cost|per|to|not|non)\b", text
-    )
+    is_planned = re.search(_PLANNED, text)
     return re.search(_CHOSEN, text) is not None and not is_planned and not headers.mentions_loss(title)
 
 

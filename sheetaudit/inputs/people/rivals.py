@@ -98,9 +98,18 @@ def ask_about_later_stages(
             ask_which(scan, [last], text, likelier=ways)
         ask_which(scan, [last], text, more=ways)
     elif len(found) == 1:
+        staged = sorted(staged, key=lambda at: not _tells_of_steps(scan, at))
         for at in (at for at in staged if could_be_furthest(scan, at)):
             _ask_about_offers(scan, last, at, decisions)
             _ask_about_hires_short_of_an_offer(scan, last, at, decisions)
+        for at in (at for at in staged if _tells_of_steps(scan, at)):
+            text = f"{quoted(header[at])} may show each step. A gap at one step can be lost in {{}} alone."
+            _ask_stage_or_outcome(scan, last, at, text, decisions)
+
+
+def _tells_of_steps(profile: Profile, column: int) -> bool:
+    is_named_so = headers.is_kind(profile.table.header[column], Header.FURTHEST_STAGE)
+    return is_named_so and could_be_furthest(profile, column) and len(stage_names(profile.filled(column))) > 2
 
 
 def _ask_about_offers(scan: Scan, outcome: int, stage: int, decisions: Decisions) -> None:

@@ -84,7 +84,9 @@ def _both_columns(scan: Scan, current: int, earlier: int, decisions: Decisions) 
         reached[(now if is_a_stage(now) else before).strip()] += rows
     first, second = scan.table.title(current), scan.table.title(earlier)
     options = {"furthest": f"{first}{EITHER}{second}", **_order_to_offer(reached, decisions, is_log=False)}
-    return Answer(f"{first} is how far each person got, or {second} where that names no stage", options)
+    return Answer(
+        f"Audit each step: {first} is how far each person got, or {second} where that names no stage", options
+    )
 
 
 def as_logs(scan: Scan, columns: Sequence[int], decisions: Decisions) -> list[Answer]:
@@ -108,13 +110,18 @@ def _has_stages(profile: Profile, column: int) -> bool:
 
 def _ways_to_read_one(scan: Scan, column: int, decisions: Decisions) -> list[Answer]:
     title, filled = scan.table.title(column), scan.filled(column)
-    as_outcome = Answer(f"{title} is each person's outcome, or where they stand now", {"outcome": title})
+    as_outcome = Answer(
+        f"Audit one decision: {title} is each person's outcome, or where they stand now", {"outcome": title}
+    )
     if len(stage_names(filled)) < 2 and not decisions.stages:
         return [as_outcome]
     as_furthest = {"furthest": title, **_order_to_offer(filled, decisions, is_log=False)}
     as_log = {"event": title, **_order_to_offer(filled, decisions, is_log=True)}
     answers = [
-        Answer(f"{title} is how far each person got (any who are waiting must be marked elsewhere)", as_furthest)
+        Answer(
+            f"Audit each step: {title} is how far each person got (any who are waiting must be marked elsewhere)",
+            as_furthest,
+        )
     ]
     if decisions.count and scan.table.find(decisions.count) is not None:
         answers.append(Answer("Each row counts everyone who reached its stage", as_log))

@@ -102,6 +102,8 @@ def _part_of_the_process(rank: int | None) -> int:
 def found_order(scan: Scan, column: int, seen: Mapping[str, int], is_log: bool, id_: int | None, names: Names) -> Order:
     """The order where no option gives it. Raises the question, unless the names and the rows settle it."""
     title, usual, sizes = scan.table.title(column), usual_order(seen), stage_names(seen)
+    if scan.plan.fills:
+        title = EITHER.join(map(scan.table.title, scan.plan.fills))
     if len(sizes) < 2:
         option = "--event" if is_log else "--furthest"
         raise InputError(

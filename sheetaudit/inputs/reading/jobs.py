@@ -114,6 +114,8 @@ def _varies(table: Table, column: int) -> bool:
 
 def _choices(table: Table, offered: Sequence[int]) -> Iterator[Levels]:
     requisitions = [at for at in offered if _RANKS[_rank(table, at)] == _REQUISITIONS]
+    # Many requisitions share one Posting Title.
+    requisitions = [at for at in requisitions if not words(table.header[at]).endswith(" title")] or requisitions
     yield from ((job, requisitions[0]) for job in offered if requisitions and job not in requisitions)
     yield from ((at,) for at in offered)
 

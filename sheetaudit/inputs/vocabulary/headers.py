@@ -113,15 +113,19 @@ class Header(Enum):
         r"|citizenship|visa|immigration|student|flsa|union|account|profile|survey|rehire|source|employer"
     )
     STAGE = r"(?:.* )?(?:stage|stages|step|steps|event|milestone)(?: name| reached)?|(?:.* )?workflow bin"
+    FURTHEST_STAGE = r"(?:furthest|farthest|highest|max|last) (?:\w+ )?(?:stage|step|milestone)(?: reached)?"
     # Where someone stood before a move, or before the application ended.
     EARLIER_STAGE = (
         rf"(?:(?:moved|archived|rejected|declined) )?(?:from|previous|prior|prev|old|former) (?:\w+ )?{_PLACE}"
         rf"(?: name)?|(?:last )?{_PLACE} (?:from|(?:before|prior to|at|when) .*)"
         r"|(?:rejected|rejection|archived?|disposition(?:ed)?|declined|exit) (?:at |in )?(?:stage|step)"
     )
-    REQUISITION = rf"{_REQUISITION}|job(?: id| code| title| name| number)?|position(?: title| id| applied for)?|role"
+    # iCIMS puts the kind of record first, as in "Job : Job Title".
+    REQUISITION = (
+        rf"(?:job )?(?:{_REQUISITION}|job(?: id| code| title| name| number)?|position(?: title| id| applied for)?|role)"
+    )
     STRATUM = (
-        rf"{REQUISITION}|(?:eeo )?job (?:group|family|category|profile|function)"
+        rf"{REQUISITION}|(?:eeo |job )?job (?:group|family|category|profile|function)"
         rf"|(?:job |work )?(?:{UNITS}|division|site|location|branch|store|plant|facility)(?: name| code| id| number)?"
     )
     PERIOD = r"(?:fiscal |calendar |hiring |reporting )?(?:year|quarter|month|week|period)|fy|qtr|cohort"
