@@ -28,7 +28,7 @@ def log(header, paths):
     return table(f"Application ID,Sex,Date,{header}", *rows)
 
 
-@pytest.mark.parametrize("header", ["From Stage,To Stage", "Previous Stage,New Stage"])
+@pytest.mark.parametrize("header", ["From Stage,To Stage", "Previous Stage,New Stage", "Old Status,New Status"])
 def test_a_log_of_moves_is_read_by_where_each_led(source, header):
     paths = {
         ("Applied,Rejected",): 30,
@@ -259,3 +259,18 @@ def test_the_narrower_of_two_signs_of_waiting_is_an_answer_too(source):
 def test_a_furthest_step_beside_the_status_is_offered(source):
     rows = "Male,Hired,Hired|5", "Male,Applied,Rejected|9", "Male,Interview,Rejected|6"
     assert counts(settled(source(table("Sex,Furthest Step,Status", *rows))), stage="Hired") == {"Male": (11, 5)}
+
+
+def test_whoever_started_work_had_an_offer(source):
+    rows = "Male,Yes,2026-03-01|5", "Male,No,2026-03-01|3", "Male,No,|12"
+    assert counts(settled(source(table("Sex,Offered,Start Date", *rows)))) == {"Male": (20, 8)}
+
+
+def test_an_unfamiliar_status_may_be_a_hire(source):
+    path = source(table("Sex,Hire Date,Status", "Male,2026-03-01,Hired|5", "Male,,Rejected|12", "Male,,Preboarding|3"))
+    assert counts(sheetaudit.audit(path, **questions(path)[0].answers[1].added_to({}))) == {"Male": (20, 8)}
+
+
+def test_a_cohort_goes_by_the_day_of_applying(audit):
+    rows = "Male,2026-01-05,2026-04-01|5", "Male,2026-01-05,|15", "Male,2025-12-05,2026-01-10|4"
+    assert counts(audit(table("Sex,Date Applied,Hire Date", *rows), from_="2026-01-01")) == {"Male": (20, 5)}

@@ -196,3 +196,14 @@ def test_dashes_do_not_turn_counts_into_yes_and_no(refusal):
 def test_a_column_that_ticks_one_group_is_not_passed_over(source):
     path = source(table("Sex,Minority,Laid Off", "Male,Y,Y|6", "Male,Y,N|14", "Male,N,Y|2", "Male,N,N|18"))
     assert each_answer(path)[0].items() >= {"Y": (20, 14), "N": (20, 18)}.items()
+
+
+def test_a_better_opportunity_is_no_dismissal(source):
+    rows = "Male,No,|15", "Male,Yes,Performance|5", "Male,Yes,Better Opportunity|4"
+    assert each_answer(source(table("Sex,Terminated,Reason", *rows)))[0] == {"Male": (20, 15)}
+
+
+@pytest.mark.parametrize(("header", "yes"), [("HISP", "Y"), ("Hisp/Lat", "Y"), ("Ethnicity", "H")])
+def test_hispanic_in_short(source, header, yes):
+    path = source(table(f"Race,{header},Hired", f"White,{yes},1|5", f"White,{yes},0|15", "White,N,1|9", "Asian,N,0|9"))
+    assert each_answer(path)[0]["Hispanic or Latino"] == (20, 5)

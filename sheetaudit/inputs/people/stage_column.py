@@ -29,7 +29,7 @@ def names_stages(profile: Profile, column: int) -> bool:
     title, filled = profile.table.header[column], profile.filled(column)
     if len(filled) < 2 or any(verdict(value) in MARKS for value in filled):
         return False
-    if headers.is_kind(title, Header.STAGE, Header.EARLIER_STAGE):
+    if headers.is_kind(title, Header.STAGE, Header.EARLIER_STAGE, Header.NEW_STATUS):
         return not holds_only_outcomes(profile, column)
     ranks = {headers.stage_rank(value) for value in filled}
     has_rejections = any(verdict(value) is Verdict.UNFAVORABLE for value in filled)

@@ -87,6 +87,7 @@ def _open_hints(coding: Coding, column: int) -> dict[str, Hint]:
     hints |= dict.fromkeys(
         (value for value in _reasons(coding, column, values) if not hints.get(value)), Hint.HAS_A_REASON
     )
+    hints |= dict.fromkeys(_started(coding, column, values), Hint.HIRED)
     hints |= dict.fromkeys(_untested(coding, column, values), Hint.LEFT)
     settled |= _blanks_of_the_rejected(coding, column, hints)
     return {value: hint for value, hint in hints.items() if hint and value not in settled}
@@ -129,6 +130,14 @@ def _never_filled(coding: Coding, column: int, values: list[str]) -> list[str]:
         of_hires = _values_of_hires(coding, column)
         return [value for value in values if re.search(_CALLED_OFF, words(value)) and value not in of_hires]
     return list(filter(statuses.is_for_practice, values)) if headers.is_kind(title, Header.STRATUM) else []
+
+
+def _started(coding: Coding, column: int, values: list[str]) -> list[str]:
+    """Whoever started work had an offer. A Start Date that everyone has is the day that they could start."""
+    is_of_hiring = headers.OFFERED <= (headers.stage_rank(coding.progression.stages[-1]) or 0) <= headers.HIRED
+    dates = [value for value in values if statuses.verdict(value) is Verdict.DATE]
+    is_a_sign = headers.is_kind(coding.table.title(column), Header.STARTED_ON) and len(dates) < len(values)
+    return dates if is_of_hiring and is_a_sign else []
 
 
 def _values_of_hires(coding: Coding, column: int) -> set[str]:

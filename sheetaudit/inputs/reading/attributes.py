@@ -181,7 +181,7 @@ def _ask_about_ticks(profile: Profile, chosen: Sequence[int], settled: Collectio
     has = {headers.attribute_kind(table.header[at]) for at in chosen}
     named = [at for at in table.where(_names_one_group) if at not in settled and at not in chosen]
     found = [at for at in named if has.isdisjoint(attributes_named(table.header[at])) and _holds_ticks(profile, at)]
-    if not found or not chosen:
+    if not chosen or all(headers.is_kind(table.header[at], Header.HISPANIC) for at in found):
         return
     titles = tuple(map(table.title, found))
     text = f"{listed(titles)} marks people of one group, which would not be compared."
@@ -194,7 +194,7 @@ def _ask_about_ticks(profile: Profile, chosen: Sequence[int], settled: Collectio
 
 
 def _names_one_group(title: str) -> bool:
-    is_other = headers.is_kind(title, Header.SOMEONE_ELSE, Header.HISPANIC) or headers.attribute_kind(title)
+    is_other = headers.is_kind(title, Header.SOMEONE_ELSE) or headers.attribute_kind(title)
     said = [word for word in words(title).split() if not (groups.is_usual_word(word) or attributes_named(word))]
     return len(attributes_named(title)) == 1 and set(said) <= {"age", "flag"} and not is_other
 

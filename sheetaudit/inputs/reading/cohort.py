@@ -33,6 +33,8 @@ def date_column(table: Table, decisions: Decisions) -> int | None:
     dated = [at for at in table.of_kind(Header.DATE) if not is_kind(table.header[at], Header.BIRTH)]
     if has_periods:
         return periods.application_date(table, dated, is_log)
+    if has_cohort and len(applied := [at for at in dated if is_kind(table.header[at], Header.APPLIED_ON)]) == 1:
+        return applied[0]
     if has_cohort and len(dated) != 1:
         raise InputError(f"--from and --to need --date, to say which column dates the cohort. {table.columns_text()}")
     return dated[0] if len(dated) == 1 and (has_cohort or is_log) else None

@@ -30,6 +30,7 @@ _THEMSELVES = (
     r"|.* (?:for|per) (?:the )?(?:candidate|applicant)"
 )
 _NEVER_FILLED = r"\b(?:req|requisition|position|job|posting|vacancy) (?:was )?(?:closed|cancel|frozen|not filled)"
+_MOVED_ON = r"\b(?:better|new|(?:an)?other) (?:opportunit|job|position|role|employ|pay|offer)|\bcareer (?:change|move)"
 _TERMS = r"\b(?:compensation|comp|salary|pay|benefits|location|distance|schedule|shift|hours|timing|availability)\b"
 _STEPS = (
     r"\b(?:(?:phone|written|oral|final|first|second|panel) )?"
@@ -38,7 +39,7 @@ _STEPS = (
 _WANTING = (
     r"\b(?:cultur|communicat|lack|poor|weak|insufficient|inadequate|unsuitable|not suitable|stronger|junior"
     r"|requirement|criteria|competen|technical|knowledge|values|attitude|visa|expectat|too high|range"
-    r"|chosen|score|result"
+    r"|chosen|score|result|^(?:recruiter|(?:hiring )?manager|hr|system)$"
     r"|resume|cv\b|portfolio|language"
     r"|(?:work|employment|job) history|^other\b|^none$|misc"
     r"|(?:an)?other (?:candidate|applicant))"
@@ -112,7 +113,7 @@ def may_be_own_choice(value: str) -> bool:
         return True
     if any(re.fullmatch(_THEMSELVES, words(part)) for part in re.split(r" [-\u2013\u2014] |[:()/]", value)):
         return True
-    if re.search(_NEVER_FILLED, words(value)):
+    if re.search(f"{_NEVER_FILLED}|{_MOVED_ON}", words(value)):
         return True
     is_about_others = statuses.gives_a_reason(value) or re.search(r"\b(?:reference|other candidate)", words(value))
     return not is_about_others and re.search(_OWN_CHOICE, words(value)) is not None

@@ -140,7 +140,7 @@ def is_usual_word(word: str) -> bool:
 
 
 def says_hispanic(value: str) -> bool | None:
-    if re.fullmatch(r"(?:yes )?(?:i am )?(?:hispanic|latin[oaxe]).*", words(value)):
+    if re.fullmatch(r"(?:yes )?(?:i am )?(?:hispanic|latin[oaxe]).*|h|hisp", words(value)):
         return True
     if re.fullmatch(r"(?:no )?(?:i am )?(?:not|non) (?:hispanic|latin).*", words(value)):
         return False

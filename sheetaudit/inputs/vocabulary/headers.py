@@ -70,7 +70,7 @@ UNITS = (
 )
 _REQUISITION = (
     r"(?:job |auto )?(?:req|requisition|posting|opening|vacancy)(?: id| identifier| number| no| code| title| name)?"
-    r"|job (?:no|ref|reference)(?: id| number)?"
+    r"|job (?:no|ref|reference)(?: id| number)?|exam plan"
 )
 
 _OF_APPLICATION = r"(?:(?:is|has|still|currently|date|job|application|candidate|applicant) )*"
@@ -113,6 +113,7 @@ class Header(Enum):
         r"|citizenship|visa|immigration|student|flsa|union|account|profile|survey|rehire|source|employer"
     )
     STAGE = r"(?:.* )?(?:stage|stages|step|steps|event|milestone)(?: name| reached)?|(?:.* )?workflow bin"
+    NEW_STATUS = rf"(?:new|to) (?:\w+ )?{_PLACE}"
     FURTHEST_STAGE = r"(?:furthest|farthest|highest|max|last) (?:\w+ )?(?:stage|step|milestone)(?: reached)?"
     # Where someone stood before a move, or before the application ended.
     EARLIER_STAGE = (
@@ -144,7 +145,7 @@ class Header(Enum):
         r"|records|size|0|(?:distinct )?count (?:of|distinct) .*|sum of (?:head ?count|count|people|n)"
         r"|number of (?:records|rows)"
     )
-    HISPANIC = _anywhere(r"hispanic|latin[oaxe]")
+    HISPANIC = _anywhere(r"hispanic|hisp|latin[oaxe]")
     APPLICATION_ID = r"(?:job )?(?:application|app) ?(?:id|number|no|ref|key)|(?:job )?application"
     ID = (
         rf"{APPLICATION_ID}|(?:(?:job )?(?:applicant|candidate|cand|person|employee|emp|worker|staff) ?)?id"
@@ -167,6 +168,7 @@ class Header(Enum):
     REHIRED = (
         r"(?:(?:last|latest|most recent) )?(?:re ?hired|(?:re ?hire|recall|reinstatement) date|recalled|reinstated)"
     )
+    STARTED_ON = r"(?:(?:actual|employment|job) )?start (?:date|dt)|date started|started on|first day|doh|date of hire"
     AFTER_HIRING = _anywhere(r"hired?|offer(?:ed)?|accepted|start(?:ed|ing)?|join(?:ed|ing)|onboard\w*|background")
     BIRTH = _anywhere(r"birth|dob|born|birthdate|birthday")
     SOMEONE_ELSE = _anywhere(

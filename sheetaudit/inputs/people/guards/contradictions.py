@@ -197,6 +197,11 @@ def _means_employed(account: Account, witness: Witness, value: str) -> bool:
     return account.is_of_employees and is_active and not is_of_applications
 
 
+def _may_be_hires(doubt: Doubt) -> bool:
+    """As with Preboarding, which is neither a stage nor a known way to wait."""
+    return all(value and not statuses.hint(value) and headers.stage_rank(value) is None for value in doubt.values)
+
+
 def _names(doubt: Doubt) -> list[str]:
     common = (value for value, _ in doubt.values.most_common(_MOST_VALUES))
     return list(dict.fromkeys(A_DATE if statuses.verdict(value) is Verdict.DATE else value for value in common))
@@ -231,6 +236,8 @@ def _question(account: Account, doubt: Doubt, echoes: Sequence[Doubt]) -> Questi
     if clash is Clash.INELIGIBLE and doubt.is_whole and not (account.is_loss or account.has_ids):
         # Unlike --ignore, this leaves the column's other values to be asked about.
         answers.append(Answer("They were turned away", {"adverse": items}))
+    if clash is Clash.NO_DECISION and _may_be_hires(doubt):
+        answers.append(Answer("They were selected", {"selected": items}))
     for echo in (echo for echo in echoes if clash is Clash.NO_DECISION and echo.kinds < doubt.kinds):
         meaning = (
             f"Only those with {listed((name or BLANK for name in _names(echo)), 3)} in {echo.witness.title} had none"
