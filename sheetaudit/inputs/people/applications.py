@@ -202,7 +202,8 @@ class Applications:
             is_undated = f"bool_or({event} AND day IS NULL)" if "day" in self.columns else "false"
             return f"({latest(event)} >= greatest({latest(later)}, 0) OR {is_undated})"
 
-        merged = {"period": f"min(abs({self._period('is_first')}))", "is_closed": holds("is_closed", "NOT is_closed")}
+        merged = {"period": f"min(abs({self._period('is_first')}))"}
+        merged["is_closed"] = "false" if self.columns["is_closed"] == "false" else holds("is_closed", "NOT is_closed")
         if "withdrew" in self.coding.columns:
             merged["withdrew"] = holds("withdrew", "resumes AND NOT withdrew")
         if waits := [

@@ -145,7 +145,8 @@ class Progression:
             rejections = {value: 1 for value in ends if ends[value] is Verdict.UNFAVORABLE}
             self.rejected = f"{coded(f'v{column}', rejections)} IS NOT NULL"
             declines = {value: 1 for value, name in names.items() if verdict(name) is Verdict.DECLINED_OFFER}
-            self.columns["is_closed"] = f"({number} IS NULL OR {coded(f'v{column}', declines)} IS NOT NULL)"
+            is_closed = f"({number} IS NULL OR {coded(f'v{column}', declines)} IS NOT NULL)"
+            self.columns["is_closed"] = is_closed if ends or declines else "false"
 
     def _start_unwritten(self) -> str:
         """A log of moves has no row for applying. Each of its rows then stands for that too."""
