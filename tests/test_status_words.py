@@ -150,3 +150,10 @@ def test_the_spared_are_left_out_by_exclude_even_with_ids(tmp_path, title, insid
     path.write_text("\n".join([f"ID,Gender,Laid Off,{title}", *(f"E{at},{row}" for at, row in enumerate(rows))]))
     with pytest.raises(sheetaudit.InputError, match=f"--exclude .?{title}={outside}"):
         sheetaudit.audit(path, id="ID")
+
+
+@pytest.mark.parametrize(
+    ("header", "is_loss"), [("Hired or Not", False), ("Selected / Not", False), ("Term Date", True)]
+)
+def test_a_header_mentions_a_loss_by_its_own_words(header, is_loss):
+    assert headers.mentions_loss(header) is is_loss

@@ -312,7 +312,7 @@ def is_rejection(header: str) -> bool:
 def mentions_loss(header: str) -> bool:
     """As "Layoff exempt" does, which is reason to ask and not to decide."""
     is_other = is_kind(header, Header.FIGURE) or _is_wholly(header, _TURNED_ROUND)
-    return not is_other and re.search(rf"\b{_LOSS}\b", f"{words(header)} {_core(header)}") is not None
+    return not is_other and any(re.search(rf"\b{_LOSS}\b", form) for form in (words(header), _core(header)))
 
 
 @_cached
