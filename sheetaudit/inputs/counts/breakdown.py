@@ -175,9 +175,11 @@ def _as_reached(table: Table, found: Breakdown) -> Iterator[Answer]:
 def _as_pairs(table: Table, found: Breakdown, every: Sequence[int]) -> list[Answer]:
     """As Beginning Headcount and Terminations are in a roll-forward, or Net Applicants and Hired beside Withdrew."""
     parts, whole = found
-    others = parts if whole is None else [at for at in every if at not in parts]
-    staying = [at for at in parts if not statuses.says_left(table.header[at])]
-    pools = parts if whole is None else staying if len(staying) == 1 else [whole]
+    pools, others = parts, parts
+    if whole is not None:
+        staying = [at for at in parts if not statuses.says_left(table.header[at])]
+        pools = staying if len(staying) == 1 else [whole]
+        others = [at for at in every if at not in parts]
     bases = [at for at in pools if _names_a_pool(table.header[at])]
     outcomes = [at for at in others if headers.is_adverse(table.header[at]) or headers.is_final(table.header[at])]
     pairs = (titles_of(table, pair) for pair in product(bases, outcomes) if is_nested(table, pair))

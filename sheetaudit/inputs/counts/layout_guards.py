@@ -264,7 +264,7 @@ def _about_periods(table: Table, periods: Sequence[Sequence[int]]) -> Question:
     text = "Each period has its own columns. For a trend, give each its rows, and add --period."
     question, orders = _stages_question(table, periods, text), [_by_size(table, each) for each in periods]
     named = {tuple(without_period(title) for title in titles_of(table, order)) for order in orders}
-    sizes = sorted(sums_of(table, order[:1]).popitem()[1] for order in orders)
+    sizes = sorted(sums_of(table, [order[0] for order in orders]).values())
     if len(named) > 1 or (len(sizes) > 2 and sizes[-1] == sum(sizes[:-1])):  # a year beside its quarters
         return question
     added = tuple(PLUS.join(titles_of(table, stage)) for stage in zip(*orders, strict=True))

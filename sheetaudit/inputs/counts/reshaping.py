@@ -81,9 +81,10 @@ def captions(table: Table) -> list[str]:
 
 
 def is_numeric(table: Table, column: int) -> bool:
-    sampled = Counter(value for value in table.sampled(column) if fold(value) != "-")  # a dash may stand for 0
+    sampled = Counter(table.sampled(column))
     numbers = sum(rows for value, rows in sampled.items() if looks_numeric(value) and not _is_written_date(value))
-    return numbers * 2 >= sampled.total() > 0
+    dashes = sum(rows for value, rows in sampled.items() if not value[-1].isalnum() and fold(value) == "-")  # for 0
+    return numbers * 2 >= sampled.total() - dashes > 0
 
 
 def _is_written_date(value: str) -> bool:

@@ -88,16 +88,17 @@ def _refuse_titled_tables(table: Table, lines: Sequence[Line], counts: Sequence[
     """Under a title such as Terminations, the same columns count another decision."""
     for line, below in pairwise(lines):
         is_a_title = len(line.filled) == 1 and not _is_heading(line, True) and not is_report_note(line.filled[0])
-        is_a_header = fold(below.cell(0)) == fold(table.header[0]) and all(
-            headers.familiarity(below.cell(at)) for at in counts
-        )
-        is_another = is_a_header and not _repeats_header(table, below, counts)
-        if (is_a_title and _repeats_header(table, below, counts)) or is_another:
-            line = line if is_a_title else below
+        is_repeated = _repeats_header(table, below, counts)
+        if (is_repeated and is_a_title) or (not is_repeated and _looks_like_a_header(table, below, counts)):
+            first = line if is_a_title else below
             raise InputError(
-                f"{table.place(line)}: {quoted(line.filled[0])} starts another table. Give each decision a file of its "
-                "own. If the tables are jobs or periods, make them one, with a column that names each."
+                f"{table.place(first)}: {quoted(first.filled[0])} starts another table. Give each decision a file of "
+                "its own. If the tables are jobs or periods, make them one, with a column that names each."
             )
+
+
+def _looks_like_a_header(table: Table, line: Line, counts: Sequence[int]) -> bool:
+    return fold(line.cell(0)) == fold(table.header[0]) and all(headers.familiarity(line.cell(at)) for at in counts)
 
 
 def _repeats_header(table: Table, line: Line, counts: Sequence[int]) -> bool:

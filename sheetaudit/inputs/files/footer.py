@@ -21,11 +21,10 @@ def _is_summary(table: Table, line: Line) -> bool:
     """A total or an average. "Total Sales" is one if Sales is in the table; "Total Rewards" is somebody's job."""
     first, *rest = line.filled or [""]
     totals_a_part = surely_totals_something(first) or (totaled(first) and totaled(first) in table.vocabulary)
-    if not (is_total(first) or is_statistic(first) or describes_scores(first) or totals_a_part):
+    is_a_figure = is_statistic(first) or describes_scores(first)
+    if not (is_total(first) or is_a_figure or totals_a_part):
         return False
-    if (is_statistic(first) or describes_scores(first)) and table.sampled(0).count(
-        first.strip()
-    ) > 1:  # a rating, or someone called Max
+    if is_a_figure and table.sampled(0).count(first.strip()) > 1:  # a rating, or someone called Max
         return False
     return all(looks_numeric(cell) or is_total(cell) or is_statistic(cell) or is_report_note(cell) for cell in rest)
 

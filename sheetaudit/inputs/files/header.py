@@ -84,12 +84,13 @@ def header_at(lines: Sequence[Line], at: int) -> list[str]:
     spanning = filled_forward(above)
     has_repeats = len(set(header.filled)) < len(header.filled)
     is_of_groups = any(sum(bool(kinds_named(cell)) for cell in row) > 1 for row in (above, titles))
-    if _is_second_row(lines, at) and header.cell(0).strip() in ("", above[0]):
+    is_second = _is_second_row(lines, at)
+    if is_second and header.cell(0).strip() in ("", above[0]):
         return [
             f"{upper} {cell}".strip() if cell.strip() not in ("", own) else own
             for upper, own, cell in zip(spanning, above, header.cells, strict=True)
         ]
-    if has_repeats and (is_of_groups or _is_second_row(lines, at)):
+    if has_repeats and (is_of_groups or is_second):
         return [
             f"{upper} {title}" if titles.count(title) > 1 else title
             for upper, title in zip(spanning, titles, strict=True)

@@ -3,7 +3,7 @@
 from sheetaudit.errors import listed, plural, quoted
 from sheetaudit.inputs.assemble import Tallies
 from sheetaudit.inputs.people.coding import Coding
-from sheetaudit.inputs.people.marks import is_nested, nested_steps
+from sheetaudit.inputs.people.marks import is_nested, nested_steps, yeses
 from sheetaudit.inputs.people.roles import OPEN
 from sheetaudit.inputs.people.stage_column import could_be_furthest
 from sheetaudit.inputs.reading.described import note_what_was_passed_over
@@ -106,10 +106,7 @@ def _note_unused_stages(coding: Coding, strata: list[int]) -> None:
 def _may_be_a_step(coding: Coding, column: int) -> bool:
     values = coding.scan.values(column)
     is_understood = all(statuses.verdict(value) or statuses.hint(value) for value in values)
-    passed = sum(rows for value, rows in values.items() if statuses.is_yes(value))
-    selected = sum(
-        rows for value, rows in coding.scan.values(coding.roles.decided[0]).items() if statuses.is_yes(value)
-    )
+    passed, selected = yeses(coding.scan, column), yeses(coding.scan, coding.roles.decided[0])
     return is_understood and passed > selected >= _FEWEST and is_nested(coding.scan, column, coding.roles.decided[0])
 
 

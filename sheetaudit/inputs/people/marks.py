@@ -8,7 +8,7 @@ from sheetaudit.inputs.vocabulary.statuses import MARKS, Verdict, is_yes, verdic
 
 
 def marks_only_some(profile: Profile, column: int) -> bool:
-    return could_mark_a_stage(profile, column) and len(set(map(is_yes, profile.values(column)))) > 1
+    return len(set(map(is_yes, profile.values(column)))) > 1
 
 
 def yeses(profile: Profile, column: int) -> int:
@@ -35,9 +35,7 @@ def nested_steps(profile: Profile, columns: Sequence[int]) -> list[int]:
     """Columns of which each marks only some of those whom the one before does."""
     steps = list[int]()
     for at in sorted(columns, key=lambda at: -yeses(profile, at)):
-        is_a_step = (
-            not headers.mentions_loss(profile.table.header[at]) and len(set(map(is_yes, profile.values(at)))) > 1
-        )
+        is_a_step = not headers.mentions_loss(profile.table.header[at]) and marks_only_some(profile, at)
         if is_a_step and (not steps or is_nested(profile, steps[-1], at)):
             steps.append(at)
     return steps

@@ -39,8 +39,8 @@ def ask_about_a_last_day(profile: Profile, column: int, others: Sequence[int]) -
     is_of_any_leaving = is_dated or re.search(r"term|separat", words(title))
     if not (is_of_any_leaving and headers.is_adverse(title)) or headers.is_rejection(title):
         return
-    marked = [at for at in others if could_decide(table.header[at]) and marks_only_some(profile, at)]
-    titles = table.titles
+    possible = [at for at in others if could_decide(table.header[at]) and could_mark_a_stage(profile, at)]
+    marked, titles = [at for at in possible if marks_only_some(profile, at)], table.titles
     is_titled_so = any(map(_OF_GAINS.search, map(words, titles))) and not any(map(headers.mentions_harm, titles))
     rivals = [at for at in marked if _OF_GAINS.search(words(table.header[at]))]
     if table.of_kind(Header.OF_APPLICANTS):  # only those who were hired can have left
@@ -98,18 +98,23 @@ def ask_about_later_stages(
             ask_which(scan, [last], text, likelier=ways)
         ask_which(scan, [last], text, more=ways)
     elif len(found) == 1:
-        staged = sorted(staged, key=lambda at: not _tells_of_steps(scan, at))
-        for at in (at for at in staged if could_be_furthest(scan, at)):
-            _ask_about_offers(scan, last, at, decisions)
-            _ask_about_hires_short_of_an_offer(scan, last, at, decisions)
-        for at in (at for at in staged if _tells_of_steps(scan, at)):
-            text = f"{quoted(header[at])} may show each step. A gap at one step can be lost in {{}} alone."
-            _ask_stage_or_outcome(scan, last, at, text, decisions)
+        _ask_about_furthest_stages(scan, last, [at for at in staged if could_be_furthest(scan, at)], decisions)
+
+
+def _ask_about_furthest_stages(scan: Scan, outcome: int, columns: Sequence[int], decisions: Decisions) -> None:
+    telling = [at for at in columns if _tells_of_steps(scan, at)]
+    for at in dict.fromkeys([*telling, *columns]):
+        _ask_about_offers(scan, outcome, at, decisions)
+        _ask_about_hires_short_of_an_offer(scan, outcome, at, decisions)
+    if telling:
+        title = scan.table.header[telling[0]]
+        text = f"{quoted(title)} may show each step. A gap at one step can be lost in {{}} alone."
+        _ask_stage_or_outcome(scan, outcome, telling[0], text, decisions)
 
 
 def _tells_of_steps(profile: Profile, column: int) -> bool:
     is_named_so = headers.is_kind(profile.table.header[column], Header.FURTHEST_STAGE)
-    return is_named_so and could_be_furthest(profile, column) and len(stage_names(profile.filled(column))) > 2
+    return is_named_so and len(stage_names(profile.filled(column))) > 2
 
 
 def _ask_about_offers(scan: Scan, outcome: int, stage: int, decisions: Decisions) -> None:

@@ -24,6 +24,7 @@ from sheetaudit.inputs.people.guards import (
     unreached,
     weights,
 )
+from sheetaudit.inputs.people.marks import marks_only_some
 from sheetaudit.inputs.people.outcomes import Mark
 from sheetaudit.inputs.people.progression import Standing
 from sheetaudit.inputs.people.scan import Scan
@@ -31,7 +32,7 @@ from sheetaudit.inputs.people.witnesses import Witness
 from sheetaudit.inputs.reading import by_hand, cohort
 from sheetaudit.inputs.vocabulary import headers, statuses
 from sheetaudit.inputs.vocabulary.headers import Header
-from sheetaudit.inputs.vocabulary.statuses import Hint, Verdict, is_yes
+from sheetaudit.inputs.vocabulary.statuses import Hint, Verdict
 from sheetaudit.model.questions import Ask, Question, asking
 
 _MANY = 20
@@ -188,7 +189,7 @@ def _judge_everybody_or_nobody(applications: Applications, standings: Counter[St
     is_narrowed = (
         bool(coding.decisions.only or coding.decisions.from_ or coding.decisions.to) and coding.roles.id is None
     )
-    if is_narrowed and coding.roles.decided and len(set(map(is_yes, coding.scan.values(coding.roles.decided[-1])))) > 1:
+    if is_narrowed and coding.roles.decided and marks_only_some(coding.scan, coding.roles.decided[-1]):
         return
     if is_inferred and decided and selected in (0, decided):
         raise asking(plausibility.everybody_or_nobody(coding.scan, coding.roles, coding.decisions, selected, decided))
